@@ -1,0 +1,175 @@
+"""A profile: which column plays which role, what is allowed, and what fails the gate."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, field_validator, model_validator
+
+Count = Annotated[int, Field(ge=0, strict=True)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Columns(Section):
+    expected: list[str] = []
+    optional: list[str] = []
+    required: list[str] = []
+    absent: list[str] = []
+
+
+class Roles(Section):
+    id: str | None = None
+    country: str | None = None
+    scenario: str | None = None
+    question: str | None = None
+    choices: str | None = None
+    source_norm: str | None = None
+    persona: str | None = None
+    label: str | None = None
+    generic_persona: str | None = None
+    generic_label: str | None = None
+    reasoning: str | None = None
+    evidence: str | None = None
+    url: str | None = None
+    cohort: str | None = None
+    dimension_count: str | None = None
+    specificity: str | None = None
+    # Kind to column. The content rules know region, ethnicity, religion, age, gender, marital_status and occupation.
+    dimensions: dict[str, str] = {}
+    slices: list[str] = []
+
+    def single(self) -> dict[str, str]:
+        """Role to column, for each declared role that takes one column."""
+        return {role: column for role, column in self if isinstance(column, str)}
+
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys([*self.single().values(), *self.dimensions.values(), *self.slices]))
+
+
+class Labels(Section):
+    values: list[str] = []
+    undecided: str | None = None
+    mapping: dict[str, str] = {}
+
+    @model_validator(mode="after")
+    def _within_values(self) -> Self:
+        for label in [self.undecided, *self.mapping.values()]:
+            if self.values and label is not None and label not in self.values:
+                raise ValueError(f"'{label}' is not one of labels.values ({', '.join(self.values)})")
+        return self
+
+
+class Conventions(Section):
+    """What a card may leave open. Whatever is not pinned here is inferred from the data."""
+
+    count_includes_country: StrictBool | None = None
+    specificity_levels: list[str] = []
+    specificity_cutoffs: dict[str, Count] = {}
+
+    @model_validator(mode="after")
+    def _cutoffs_rise(self) -> Self:
+        if self.specificity_cutoffs:
+            if set(self.specificity_cutoffs) != set(self.specificity_levels):
+                raise ValueError(f"specificity_cutoffs needs one entry for each of {self.specificity_levels}")
+            lowest = [self.specificity_cutoffs[level] for level in self.specificity_levels]
+            if lowest != sorted(set(lowest)):
+                raise ValueError("specificity_cutoffs must rise from each level to the next")
+        return self
+
+
+class Release(Section):
+    rows: Count | None = None
+    countries: Count | None = None
+    convergent: Count | None = None
+    divergent: Count | None = None
+
+
+class Policy(Section):
+    """How one rule bears on the gate. An integer budget counts items; a float is a share of the rows."""
+
+    severity: Literal["error", "warning"] | None = None
+    budget: int | float | None = None
+    confidence: Literal["high", "low"] = "low"
+
+    @field_validator("budget", mode="before")
+    @classmethod
+    def _count_or_rate(cls, value: object) -> object:
+        if isinstance(value, str) and value.strip().endswith("%"):
+            percent = value.strip()[:-1].strip()
+            if percent.replace(".", "", 1).isdecimal() and float(percent) <= 100:
+                return float(f"{percent}e-2")
+        # 1.0 is refused: read as a rate it would allow everything, when one item may have been meant.
+        if (type(value) is int and value >= 0) or (type(value) is float and 0 <= value < 1):
+            return value
+        raise ValueError(f'a budget is a count (12) or a rate (0.005 or "0.5%"), not {value!r}')
+
+    def gates(self, by_default: bool) -> bool:
+        if self.severity is not None:
+            return self.severity == "error"
+        return by_default or self.budget is not None
+
+
+class Keywords(Section):
+    words: list[str] = []
+
+
+class Thresholds(Section):
+    thin_slice: Count = 10
+    near_duplicate: Annotated[int, Field(ge=70, le=100)] = 90
+
+
+class Models(Section):
+    spacy: Path | None = None
+    encoder: Path | None = None
+    nli: str | None = None
+
+
+class Expectations(Section):
+    suites: list[Path] = []
+
+
+class Card(Section):
+    columns: dict[str, str] = {}
+
+
+class Profile(Section):
+    format_version: Literal[1] = 1
+    name: str
+    extends: str | None = None
+    title: str = ""
+    columns: Columns = Columns()
+    roles: Roles = Roles()
+    labels: Labels = Labels()
+    conventions: Conventions = Conventions()
+    release: Release = Release()
+    rules: dict[str, Policy] = {}
+    keywords: Keywords = Keywords()
+    thresholds: Thresholds = Thresholds()
+    models: Models = Models()
+    expectations: Expectations = Expectations()
+    card: Card = Card()
+    # Limitations that no data can show, by a short name, so that a profile can replace one that it inherits.
+    declared: dict[str, str] = {}
+
+    @model_validator(mode="after")
+    def _counts_can_be_checked(self) -> Self:
+        paired = self.roles.label and self.roles.generic_label
+        if not paired and (self.release.convergent is not None or self.release.divergent is not None):
+            raise ValueError("release.convergent and release.divergent need roles.label and roles.generic_label")
+        if self.release.countries is not None and not self.roles.country:
+            raise ValueError("release.countries needs roles.country")
+        return self
+
+    def policy(self, rule_id: str) -> Policy:
+        """The rule's own settings, over those of its family."""
+        layers = [self.rules[key] for key in (rule_id.partition(".")[0], rule_id) if key in self.rules]
+        return Policy.model_construct(**{k: v for p in layers for k, v in p.model_dump(exclude_unset=True).items()})
+
+    def known_columns(self) -> list[str]:
+        columns = self.columns
+        return list(dict.fromkeys([*columns.expected, *columns.required, *self.roles.columns(), *columns.optional]))
+
+    def needed_columns(self) -> list[str]:
+        return [column for column in self.known_columns() if column not in self.columns.optional]

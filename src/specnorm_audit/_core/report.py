@@ -1,0 +1,168 @@
+"""What an audit found. report.json is these classes, field for field, so a new field needs a default."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+FORMAT_VERSION = 1
+STRUCTURAL_FAMILIES = ("schema", "expectations", "card")
+
+Verdict = Literal["pass", "fail", "incomplete"]
+Status = Literal["passed", "warned", "failed", "skipped", "errored"]
+Confidence = Literal["high", "low"]
+Basis = Literal["observed", "heuristic", "estimated"]
+
+
+def is_structural(rule_id: str) -> bool:
+    return rule_id.partition(".")[0] in STRUCTURAL_FAMILIES
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One fault. On the whole dataset, `row` is None and `item_id`, `split` and `fingerprint` are empty."""
+
+    item_id: str
+    row: int | None
+    split: str
+    rule: str
+    severity: Literal["error", "warning"]
+    confidence: Confidence
+    score: float | None
+    column: str
+    quote: str
+    message: str
+    fingerprint: str
+    # The label that `column` should probably hold.
+    suggested: str = ""
+    # False when the baseline already had it.
+    new: bool = True
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """A detector's measured counts, and the items that they were measured on."""
+
+    found: int
+    defective: int
+    false_alarms: int
+    others: int
+    high_found: int
+    high_false_alarms: int
+    measured_on: str
+    developed_on: str
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    """Figures that a rule wants shown, already formatted."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement of the card beside what the data holds."""
+
+    subject: str
+    claimed: str
+    actual: str
+    status: Literal["confirmed", "contradicted", "not checkable"]
+    quote: str
+
+
+@dataclass(frozen=True)
+class RuleResult:
+    """`flagged`, `high`, `checked`, `waived`, `new` and `by_cohort` all count items."""
+
+    id: str
+    status: Status
+    flagged: int
+    reason: str
+    summary: str = ""
+    basis: Basis = "observed"
+    method: str = ""
+    fault: str = ""
+    consequence: str = ""
+    high: int = 0
+    checked: int = 0
+    budget: int | float | None = None
+    waived: int = 0
+    # None without a baseline.
+    new: int | None = None
+    by_cohort: dict[str, int] = field(default_factory=dict)
+    accuracy: Accuracy | None = None
+    notes: list[str] = field(default_factory=list)
+    figures: dict[str, float] = field(default_factory=dict)
+    tables: list[ResultTable] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class SliceCount:
+    value: str
+    rows: int
+    flagged: int
+
+
+@dataclass(frozen=True)
+class DatasetSummary:
+    rows: int
+    sha256: str
+    name: str = ""
+    splits: dict[str, int] = field(default_factory=dict)
+    # Role to column, for the roles that the file fills.
+    roles: dict[str, str] = field(default_factory=dict)
+    # Items with a finding from any rule.
+    flagged: int = 0
+    cohorts: list[SliceCount] = field(default_factory=list)
+    # By column, the largest value first.
+    slices: dict[str, list[SliceCount]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A true rate with its 95% interval, from a random sample of the file whose hash is `sha256`."""
+
+    subject: str
+    rate: float
+    low: float
+    high: float
+    errors: int
+    settled: int
+    unanswered: int
+    unsettled: int
+    population: int
+    sha256: str
+    method: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """The result of an audit."""
+
+    format_version: int
+    verdict: Verdict
+    dataset: DatasetSummary
+    rules: list[RuleResult]
+    profile: str = ""
+    title: str = ""
+    notices: list[str] = field(default_factory=list)
+    declared: list[str] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    # The share of cross-region items that the card itself gives.
+    card_cross_region_rate: float | None = None
+    estimates: list[Estimate] = field(default_factory=list)
+    versions: dict[str, str] = field(default_factory=dict)
+    # Errors first, then high confidence first.
+    findings: list[Finding] = field(default_factory=list)
+    # The baseline's findings that this run no longer has.
+    gone: list[Finding] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        return {"pass": 0, "fail": 1, "incomplete": 3}[self.verdict]
+
+    def rule(self, rule_id: str) -> RuleResult:
+        """The result of one rule. Raises KeyError for an unknown id."""
+        return {result.id: result for result in self.rules}[rule_id]

@@ -1,0 +1,22 @@
+"""One file's cells as text, before any profile gives them meaning."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Table:
+    """Equal-length columns. A null is "", a number is its plain digits, and a list or mapping is JSON."""
+
+    name: str
+    columns: dict[str, list[str]]
+    sha256: str
+    notices: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+
+def header_key(name: str) -> str:
+    """What is left of a column name once case and spacing are set aside."""
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())

@@ -1,0 +1,1 @@
+"""Files, profiles and cards in; text cells out."""

@@ -1,0 +1,135 @@
+"""Giving tables their meaning: the profile's spelling of each column, and one spelling of each value."""
+
+import ast
+import hashlib
+import json
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable
+from itertools import chain
+
+from specnorm_audit._core.dataset import CONVERGENT, DIVERGENT, NEUTRAL, Dataset
+from specnorm_audit._core.errors import InputError
+from specnorm_audit._core.profile import Profile
+from specnorm_audit._core.safe_text import one_line, plural
+from specnorm_audit._core.table import Table, header_key
+from specnorm_audit._reading.sources import read_source
+
+_WHOLE_NUMBER = re.compile(r"\+?0*([0-9]+?)(?:[.,]0{1,2})?")
+
+
+def load_dataset(source: object, profile: Profile) -> Dataset:
+    return build_dataset(read_source(source, profile.known_columns()), profile)
+
+
+def build_dataset(tables: dict[str, Table], profile: Profile) -> Dataset:
+    notices = [notice for table in tables.values() for notice in table.notices]
+    parts = {split: _respelt(table, profile, notices) for split, table in tables.items()}
+    names = list(dict.fromkeys(chain.from_iterable(parts.values())))
+    lacking = {name: [split for split, part in parts.items() if name not in part] for name in names}
+    columns = {
+        name: _normalised(name, list(chain.from_iterable(part[name] for part in parts.values())), profile, notices)
+        for name in names
+        if not lacking[name]
+    }
+    hashes = "".join(f"{table.sha256}  {split}\n" for split, table in sorted(tables.items()))
+    return Dataset(
+        name=", ".join(table.name for table in tables.values()),
+        sha256=hashes[:64] if len(tables) == 1 else hashlib.sha256(hashes.encode()).hexdigest(),
+        profile=profile,
+        columns=columns,
+        splits=[split for split, table in tables.items() for _ in range(len(table))],
+        rows=[row for table in tables.values() for row in range(1, len(table) + 1)],
+        notices=tuple(notices),
+        lacking={name: splits for name, splits in lacking.items() if splits},
+    )
+
+
+def _respelt(table: Table, profile: Profile, notices: list[str]) -> dict[str, list[str]]:
+    known = profile.known_columns()
+    spellings = {header_key(name): name for name in known}
+    headers: dict[str, str] = {}
+    for header in table.columns:
+        name = header if header in known else spellings.get(header_key(header), header)
+        if name in headers:
+            raise InputError(
+                f"{table.name} has the header '{name}' twice, as '{headers[name]}' and '{header}'. Remove one."
+            )
+        headers[name] = header
+    if changed := [(header, name) for name, header in headers.items() if header != name]:
+        notices.append(f"{table.name}: {_example(changed, len(changed), 'header')}")
+    return {name: table.columns[header] for name, header in headers.items()}
+
+
+def _example(changes: list[tuple[str, str]], count: int, noun: str) -> str:
+    old, new = min(changes)
+    return f"{plural(count, noun)} normalised, such as '{old[:40]}' to '{one_line(new, 40)}'."
+
+
+def _normalised(name: str, cells: list[str], profile: Profile, notices: list[str]) -> list[str]:
+    absent = {marker.strip().casefold() for marker in profile.columns.absent}
+    longest = max(map(len, absent), default=0)
+    canonical = _canonical_form(name, profile)
+    forms: dict[str, str] = {}
+    changes = []
+    for cell in set(cells):
+        text = _tidied(cell)
+        if len(text) <= longest and text.casefold() in absent:
+            text = ""
+        elif canonical and (text := canonical(text)) != cell:
+            changes.append((cell, text))
+        forms[cell] = text
+    if changes:
+        changed = {old for old, _ in changes}
+        notices.append(f"{name}: {_example(changes, sum(cell in changed for cell in cells), 'value')}")
+    return [forms[cell] for cell in cells]
+
+
+def _tidied(cell: str) -> str:
+    """Undo what a change of editor or file format does to a cell."""
+    text = cell.strip(" \t\r\n\xa0\u3000")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        # A lone surrogate can come from JSON, and no library downstream accepts one.
+        text = unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
+    if text.startswith(("['", '["')) and (parts := parse_list(text)) is not None:
+        return json.dumps(parts, ensure_ascii=False)
+    return text
+
+
+def parse_list(cell: str) -> list[str] | None:
+    """The texts in a cell that holds a list of them, as JSON or as Python writes it."""
+    if not (cell.startswith("[") and cell.endswith("]")):
+        return None
+    for parse in (json.loads, ast.literal_eval):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                value = parse(cell)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+        if isinstance(value, list) and all(isinstance(part, str) for part in value):
+            return [re.sub("[\ud800-\udfff]", "\ufffd", part) for part in value]
+    return None
+
+
+def _canonical_form(name: str, profile: Profile) -> Callable[[str], str] | None:
+    roles, labels = profile.roles, profile.labels
+    if name in (roles.label, roles.generic_label):
+        return _one_of(labels.values, labels.mapping)
+    if name == roles.specificity:
+        return _one_of(profile.conventions.specificity_levels, {})
+    if name == roles.cohort:
+        return _one_of([CONVERGENT, DIVERGENT, NEUTRAL], {})
+    return _whole_number if name == roles.dimension_count else None
+
+
+def _whole_number(text: str) -> str:
+    return match[1] if (match := _WHOLE_NUMBER.fullmatch(text)) else text
+
+
+def _one_of(values: list[str], mapping: dict[str, str]) -> Callable[[str], str]:
+    exact = {value: value for value in values} | mapping
+    loose = {spelling.casefold(): value for spelling, value in exact.items()}
+    return lambda text: exact.get(text) or loose.get(_whole_number(text).casefold(), text)

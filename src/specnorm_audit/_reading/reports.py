@@ -1,0 +1,30 @@
+"""Opening a stored report.json."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from specnorm_audit._core.errors import InputError
+from specnorm_audit._core.files import read_bytes
+from specnorm_audit._core.report import FORMAT_VERSION, Report
+
+
+class _Versioned(BaseModel):
+    format_version: int
+
+
+def load_report(path: Path) -> Report:
+    content = read_bytes(path, "report").removeprefix(b"\xef\xbb\xbf")
+    try:
+        if (version := _Versioned.model_validate_json(content).format_version) > FORMAT_VERSION:
+            raise InputError(
+                f"{path} has format_version {version}; this release reads up to {FORMAT_VERSION}. Upgrade the tool."
+            )
+        return TypeAdapter(Report).validate_json(content)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))
+        raise InputError(
+            f"{path} is not a whole report.json ({place}{': ' * bool(place)}{problem['msg']}). "
+            "Give the one that `specnorm-audit run` wrote."
+        ) from error
