@@ -1,0 +1,1 @@
+"""Models, place data and the cache of model outputs."""

@@ -1,0 +1,148 @@
+"""Finding the models, and fetching them on first use. This is the only code that touches the network."""
+
+import asyncio
+import hashlib
+import importlib.util
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from specnorm_audit._core.errors import RuleError
+from specnorm_audit._core.profile import Models
+from specnorm_audit._language.toolbox import cache_folder
+
+SPACY_NAME, SPACY_VERSION = "en_core_web_sm", "3.8.0"
+_SPACY_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
+ENCODER_NAME = "Xenova/all-MiniLM-L6-v2"
+_ENCODER_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+ENCODER_WEIGHTS, ENCODER_TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
+_ENCODER_SHA256 = {
+    ENCODER_WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    ENCODER_TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+_MANIFEST = "checksums.json"
+
+
+@dataclass(frozen=True)
+class Model:
+    folder: Path
+    # Changes with the model's content: the key for cached outputs.
+    version: str
+
+
+def spacy_model(settings: Models) -> Model:
+    """The folder that the user names, else an installed en_core_web_sm, else our own copy."""
+    variable = "SPECNORM_AUDIT_SPACY_MODEL"
+    folder = os.environ.get(variable) or settings.spacy
+    if not folder and (installed := importlib.util.find_spec(SPACY_NAME)) and installed.origin:
+        folder = Path(installed.origin).parent
+    if not folder:
+        return _fetched(f"{SPACY_NAME}-{SPACY_VERSION}", _download_spacy, variable)
+    configs = [*Path(folder).glob("config.cfg"), *Path(folder).glob("*/config.cfg")]
+    if not configs:
+        raise RuleError(f"{folder} holds no spaCy model (no config.cfg). Correct {variable} or models.spacy.")
+    return Model(configs[0].parent, _version(_checksums(configs[0].parent)))
+
+
+def encoder_model(settings: Models) -> Model:
+    variable = "SPECNORM_AUDIT_ENCODER_MODEL"
+    folder = os.environ.get(variable) or settings.encoder
+    if not folder:
+        return _fetched("all-MiniLM-L6-v2", _download_encoder, variable)
+    if not all(Path(folder, name).is_file() for name in _ENCODER_SHA256):
+        raise RuleError(f"{folder} must hold {' and '.join(_ENCODER_SHA256)}. Correct {variable} or models.encoder.")
+    return Model(Path(folder), _version({name: _sha256(Path(folder, name)) for name in _ENCODER_SHA256}))
+
+
+def _fetched(name: str, download: Callable[[Path], Path], variable: str) -> Model:
+    folder = cache_folder() / "models" / name
+    if version := _verified(folder):
+        return Model(folder, version)
+    from filelock import FileLock
+
+    try:
+        if os.environ.get("SPECNORM_AUDIT_OFFLINE"):
+            raise ConnectionError("SPECNORM_AUDIT_OFFLINE is set")
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.parent / f"{name}.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            if not _verified(folder):
+                arrived = download(Path(scratch))
+                (arrived / _MANIFEST).write_text(json.dumps(_checksums(arrived)), encoding="utf-8")
+                shutil.rmtree(folder, ignore_errors=True)
+                arrived.rename(folder)
+    except Exception as error:
+        cause = str(error).partition("\n")[0][:120] or type(error).__name__
+        raise RuleError(
+            f"The model {name} is not on this machine and could not be fetched. Run `specnorm-audit models fetch` "
+            f"with a network, or set {variable} to a folder that holds it. (Cause: {cause})"
+        ) from error
+    return Model(folder, _version(_checksums(folder)))
+
+
+def _verified(folder: Path) -> str:
+    """The version of a fetched model whose files are all as they arrived, else ""."""
+    try:
+        checksums = _checksums(folder)
+        return _version(checksums) if checksums == json.loads((folder / _MANIFEST).read_bytes()) else ""
+    except (OSError, ValueError):
+        return ""
+
+
+def _download_spacy(scratch: Path) -> Path:
+    # The model is not on PyPI, and spaCy's own downloader needs GitHub and installs into the environment.
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    async def download() -> None:
+        spec = f"spacy-model-{SPACY_NAME} =={SPACY_VERSION}"
+        found = await Gateway(scratch / "index").query(["conda-forge"], ["noarch"], [spec], recursive=False)
+        wanted = bytes.fromhex(_SPACY_SHA256)
+        urls = [record.url for records in found for record in records if record.sha256 == wanted]
+        if not urls or (await download_and_extract(Client(), urls[0], scratch / "package", wanted))[0] != wanted:
+            raise ValueError("the package does not have the expected checksum")
+
+    # A thread of its own, because a notebook already runs an event loop in this one.
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, download()).result()
+    return next((scratch / "package").rglob("config.cfg")).parent
+
+
+def _download_encoder(scratch: Path) -> Path:
+    quieten_hub()
+    from huggingface_hub import hf_hub_download
+
+    folder = scratch / "model"
+    for name, expected in _ENCODER_SHA256.items():
+        path = hf_hub_download(ENCODER_NAME, name, revision=_ENCODER_REVISION, cache_dir=scratch / "hub")
+        if _sha256(Path(path)) != expected:
+            raise ValueError(f"{name} does not have the expected checksum")
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name)
+    return folder
+
+
+def quieten_hub() -> None:
+    """Call before importing a Hugging Face library."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as handle:
+        return hashlib.file_digest(handle, "sha256").hexdigest()
+
+
+def _checksums(folder: Path) -> dict[str, str]:
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.name != _MANIFEST)
+    return {path.relative_to(folder).as_posix(): _sha256(path) for path in files}
+
+
+def _version(checksums: dict[str, str]) -> str:
+    return hashlib.sha256(json.dumps(checksums).encode()).hexdigest()[:16]
