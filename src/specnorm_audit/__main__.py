@@ -1,0 +1,3 @@
+from specnorm_audit._cli.main import main
+
+main()

@@ -1,0 +1,5 @@
+"""`disclose`."""
+
+import typer
+
+app = typer.Typer()

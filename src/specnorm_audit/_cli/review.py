@@ -1,0 +1,5 @@
+"""`review` and `diff`."""
+
+import typer
+
+app = typer.Typer()

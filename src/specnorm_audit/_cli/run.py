@@ -1,0 +1,73 @@
+"""`run` and `demo`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from specnorm_audit._api import audit
+from specnorm_audit._cli.options import ProfileOption
+from specnorm_audit._cli.summary import print_summary
+from specnorm_audit._cli.terminal import console, say
+
+app = typer.Typer()
+_DEMO = Path(__file__).parent / "demo"
+OutOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the reports.")]
+
+
+@app.command()
+def run(
+    data: Annotated[list[Path], typer.Argument(help="A data file, one file for each split, or a folder.")],
+    profile: ProfileOption = None,
+    card: Annotated[Path | None, typer.Option(metavar="FILE", help="A dataset card whose claims to check.")] = None,
+    out: OutOption = Path("reports"),
+    only: Annotated[list[str] | None, typer.Option(metavar="LIST", help="Run just these rules or families.")] = None,
+    skip: Annotated[list[str] | None, typer.Option(metavar="LIST", help="Leave out these rules or families.")] = None,
+    deep: Annotated[bool, typer.Option("--deep", help="Check labels with an NLI model (the extra `nli`).")] = False,
+    responses: Annotated[Path | None, typer.Option(metavar="FILE", help="Evaluated models' answers.")] = None,
+    ledger: Annotated[Path | None, typer.Option(metavar="FILE", help="Reviewers' verdicts.")] = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="REPORT.json", help="Hold budgeted rules only to findings new since then.")
+    ] = None,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor store model outputs.")] = False,
+) -> None:
+    """Audit a dataset. Exits 0 if the gate passes, 1 if it fails, 2 on bad input, 3 if a rule could not finish."""
+    with _progress_bar() as progress:
+        report = audit(
+            data,
+            profile=profile,
+            card=card,
+            out=out,
+            only=",".join(only) if only else None,
+            skip=",".join(skip) if skip else None,
+            deep=deep,
+            responses=responses,
+            ledger=ledger,
+            baseline=baseline,
+            cache=not no_cache,
+            progress=progress,
+        )
+    print_summary(report, out)
+    raise typer.Exit(report.exit_code)
+
+
+@app.command()
+def demo(out: OutOption = Path("reports")) -> None:
+    """Audit a small bundled sample."""
+    say("The demo's items are model-written, with defects planted in a few. Do not cite its norms.", "italic")
+    run([_DEMO / "items.csv"], profile=str(_DEMO / "demo.toml"), card=_DEMO / "card.md", out=out)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
+    terminal = console(stderr=True)
+    if not (terminal.is_terminal and terminal.file.isatty()):
+        yield None
+        return
+    columns = SpinnerColumn(), TextColumn("{task.description:28}"), BarColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=terminal, transient=True) as bar:
+        task = bar.add_task("reading", total=1)
+        yield lambda step, done, total: bar.update(task, description=step, completed=done, total=total or 1)

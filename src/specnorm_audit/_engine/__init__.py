@@ -1,0 +1,1 @@
+"""Runs rules and turns their flags into a report."""

@@ -1,0 +1,75 @@
+"""Running one rule so that, whatever it does, there is a result to show."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from specnorm_audit._core.dataset import Dataset
+from specnorm_audit._core.errors import InputError, RuleError, Skip
+from specnorm_audit._core.safe_text import one_line
+from specnorm_audit._rules.base import Context, Outcome, Rule
+
+
+@dataclass(frozen=True)
+class Stopped:
+    status: Literal["skipped", "errored"]
+    reason: str
+    # The user left the rule out with --only or --skip.
+    asked: bool = False
+    # The profile gives the rule a column that the file does not have.
+    column_missing: bool = False
+
+
+def attempt(rule: Rule, context: Context) -> Outcome | Stopped:
+    if stopped := _unmet_need(rule, context.data):
+        return stopped
+    try:
+        with quiet():
+            return rule.check(context)
+    except Skip as skip:
+        return Stopped("skipped", str(skip))
+    except RuleError as error:
+        return Stopped("errored", str(error))
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        return crashed(error)
+
+
+def crashed(error: BaseException) -> Stopped:
+    if os.environ.get("SPECNORM_AUDIT_DEBUG"):
+        raise error
+    cause = f"{type(error).__name__}: {one_line(str(error), 160)}"
+    return Stopped("errored", f"The rule crashed ({cause}). Set SPECNORM_AUDIT_DEBUG=1 for the traceback.")
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Keep the libraries' warnings and logs from the user."""
+    before = logging.root.manager.disable
+    logging.disable(logging.CRITICAL)
+    try:
+        with warnings.catch_warnings(record=True, action="ignore"):
+            yield
+    finally:
+        logging.disable(before)
+
+
+def _unmet_need(rule: Rule, data: Dataset) -> Stopped | None:
+    roles = data.profile.roles
+    declared = {role: [column] for role, column in roles.single().items()}
+    declared["dimensions"] = list(roles.dimensions.values())
+    declared["text"] = [column for column in (roles.scenario, roles.question) if column]
+    for role in rule.needs:
+        if not declared.get(role):
+            name = "scenario or question" if role == "text" else role
+            return Stopped("skipped", f"the profile gives no column the role {name}")
+    for column in (column for role in rule.needs for column in declared[role]):
+        if column not in data.columns:
+            needed = column not in data.profile.columns.optional
+            return Stopped("skipped", f"the file has no column {column}", column_missing=needed)
+    return None

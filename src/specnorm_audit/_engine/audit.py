@@ -1,0 +1,164 @@
+"""One audit: choose the rules, run them, and assemble the report."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from specnorm_audit._core.dataset import Dataset
+from specnorm_audit._core.errors import InputError
+from specnorm_audit._core.report import FORMAT_VERSION, Finding, Report, RuleResult
+from specnorm_audit._engine.attempt import Stopped, crashed, quiet
+from specnorm_audit._engine.execution import Progress, execute
+from specnorm_audit._engine.gate import Judgement, Waiver, judge, match_key, verdict
+from specnorm_audit._engine.summary import summarise, versions
+from specnorm_audit._rules.base import Context, FollowUp, Outcome, Rule
+from specnorm_audit._rules.catalog import RULES, expand, measured_accuracy
+
+
+@dataclass(frozen=True)
+class Audit:
+    """A report with what report.json leaves out: the items' text and every item's scores."""
+
+    report: Report
+    data: Dataset
+    scores: dict[str, Sequence[float | None]]
+
+
+def select(only: Sequence[str] | None, skip: Sequence[str] | None) -> list[Rule]:
+    wanted = (set(RULES) if only is None else expand(only, "--only")) - expand(skip or (), "--skip")
+    if not wanted:
+        raise InputError("--only and --skip leave no rule to run. `specnorm-audit rules` lists them.")
+    return [rule for rule in RULES.values() if rule.id in wanted]
+
+
+def run_audit(
+    context: Context,
+    rules: Sequence[Rule],
+    progress: Progress,
+    waivers: Collection[Waiver] = frozenset(),
+    baseline: Report | None = None,
+) -> Audit:
+    data = context.data
+    results = dict.fromkeys(RULES, Stopped("skipped", "left out by --only or --skip", asked=True)) | execute(
+        rules, context, progress
+    )
+    outcomes = {rule_id: result for rule_id, result in results.items() if isinstance(result, Outcome)}
+    stopped = {rule_id: result for rule_id, result in results.items() if isinstance(result, Stopped)}
+    known = None if baseline is None else Counter(map(match_key, baseline.findings))
+    judged = {rule_id: judge(RULES[rule_id], o.flags, data, waivers, known) for rule_id, o in outcomes.items()}
+    judged = {rule_id: _without_echoes(outcomes[rule_id], j, judged) for rule_id, j in judged.items()}
+    stopped |= _follow_up(context, outcomes, judged)
+    judged = {rule_id: judgement for rule_id, judgement in judged.items() if rule_id not in stopped}
+    findings = _ordered(judged)
+    report = Report(
+        format_version=FORMAT_VERSION,
+        verdict=verdict(RULES, judged, stopped, data),
+        dataset=summarise(data, _flagged(judged.values())),
+        rules=[
+            _described(rule, context, stopped[rule.id])
+            if rule.id in stopped
+            else _measured(rule, context, outcomes[rule.id], judged[rule.id], compared=baseline is not None)
+            for rule in RULES.values()
+        ],
+        profile=data.profile.name,
+        title=data.profile.title,
+        notices=list(data.notices),
+        declared=[text for text in data.profile.declared.values() if text],
+        claims=[claim for outcome in outcomes.values() for claim in outcome.claims],
+        card_cross_region_rate=outcomes.get("card.claims", Outcome([])).figures.get("cross_region_rate"),
+        versions=versions(deep=context.deep),
+        findings=findings,
+        gone=_gone(baseline.findings, findings, judged) if baseline else [],
+    )
+    return Audit(report, data, {rule_id: o.scores for rule_id, o in outcomes.items() if o.scores is not None})
+
+
+def _without_echoes(outcome: Outcome, judgement: Judgement, judged: dict[str, Judgement]) -> Judgement:
+    """A fault that both engines see is one finding, under its `schema` rule. The suite keeps its status."""
+    if not any(flag.mirrors for flag in outcome.flags):
+        return judgement
+    schema = {rule_id: j for rule_id, j in judged.items() if rule_id.startswith("schema.") and j.status == "failed"}
+    rows = {index for j in schema.values() for index in j.indexes if index is not None}
+    columns = {finding.column for j in schema.values() for finding in j.findings if finding.row is None}
+    echoes = {
+        (flag.index, flag.column, flag.message)
+        for flag in outcome.flags
+        if flag.mirrors and (flag.index in rows or flag.column in columns)
+    }
+    pairs = zip(judgement.indexes, judgement.findings, strict=True)
+    kept = [(index, finding) for index, finding in pairs if (index, finding.column, finding.message) not in echoes]
+    if len(kept) == len(judgement.findings):
+        return judgement
+    reason = "the faults are listed under the schema rules" + (f", and {len(kept):,} more here" if kept else "")
+    return replace(judgement, reason=reason, indexes=[i for i, _ in kept], findings=[f for _, f in kept])
+
+
+def _follow_up(context: Context, outcomes: dict[str, Outcome], judged: dict[str, Judgement]) -> dict[str, Stopped]:
+    """Add each `after` step's tables to its outcome, and return the rules whose step crashed."""
+    stopped = {}
+    for rule_id, outcome in outcomes.items():
+        if after := RULES[rule_id].after:
+            try:
+                with quiet():
+                    outcome.tables.extend(after(FollowUp(context, frozenset(_flagged(judged.values())))))
+            except Exception as error:
+                stopped[rule_id] = crashed(error)
+    return stopped
+
+
+def _flagged(judgements: Collection[Judgement]) -> set[int]:
+    return {index for judgement in judgements for index in judgement.indexes if index is not None}
+
+
+def _ordered(judged: dict[str, Judgement]) -> list[Finding]:
+    place = {rule_id: number for number, rule_id in enumerate(RULES)}
+    return sorted(
+        (finding for judgement in judged.values() for finding in judgement.findings),
+        key=lambda f: (f.severity, f.confidence, place[f.rule], -(f.score or 0), f.split, f.row or 0, f.column),
+    )
+
+
+def _gone(before: list[Finding], now: list[Finding], judged: Collection[str]) -> list[Finding]:
+    """Only a rule that ran can show that a finding is gone."""
+    left = Counter(map(match_key, now))
+    gone = []
+    for finding in before:
+        left[match_key(finding)] -= 1
+        if finding.rule in judged and left[match_key(finding)] < 0:
+            gone.append(finding)
+    return gone
+
+
+def _described(rule: Rule, context: Context, state: Stopped | Judgement) -> RuleResult:
+    return RuleResult(
+        id=rule.id,
+        status=state.status,
+        flagged=0,
+        reason=state.reason,
+        summary=rule.summary,
+        basis=rule.basis,
+        method=rule.method,
+        fault=rule.fault,
+        consequence=rule.consequence,
+        budget=context.data.profile.policy(rule.id).budget,
+    )
+
+
+def _measured(rule: Rule, context: Context, outcome: Outcome, judgement: Judgement, *, compared: bool) -> RuleResult:
+    data = context.data
+    items = _flagged([judgement])
+    pairs = [pair for pair in zip(judgement.indexes, judgement.findings, strict=True) if pair[0] is not None]
+    cohorts = Counter(data.cohorts[index] for index in items)
+    return replace(
+        _described(rule, context, judgement),
+        flagged=len(items),
+        high=len({index for index, finding in pairs if finding.confidence == "high"}),
+        checked=len(data) if outcome.checked is None else outcome.checked,
+        waived=judgement.waived,
+        new=len({index for index, finding in pairs if finding.new}) if compared else None,
+        by_cohort={cohort: cohorts[cohort] for cohort in sorted(set(data.cohorts)) if cohort},
+        accuracy=measured_accuracy(rule.id, deep=context.deep),
+        notes=outcome.notes,
+        figures=outcome.figures,
+        tables=outcome.tables,
+    )

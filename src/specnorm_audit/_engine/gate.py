@@ -1,0 +1,124 @@
+"""From a rule's flags to its findings and status, and from the statuses to the verdict."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+from specnorm_audit._core.dataset import Dataset
+from specnorm_audit._core.profile import Policy
+from specnorm_audit._core.report import Finding, Status, Verdict, is_structural
+from specnorm_audit._core.safe_text import plural
+from specnorm_audit._engine.attempt import Stopped
+from specnorm_audit._rules.base import Flag, Rule
+
+# An item's index, a rule id and a column.
+Waiver = tuple[int, str, str]
+MatchKey = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    status: Status
+    reason: str
+    findings: list[Finding] = field(default_factory=list)
+    # The index of each finding's item.
+    indexes: list[int | None] = field(default_factory=list)
+    waived: int = 0
+
+
+def match_key(finding: Finding) -> MatchKey:
+    """What makes a finding the same one in another run."""
+    return finding.rule, finding.fingerprint or finding.quote, finding.column
+
+
+def judge(
+    rule: Rule, flags: list[Flag], data: Dataset, waivers: Collection[Waiver], baseline: Counter[MatchKey] | None
+) -> Judgement:
+    policy = data.profile.policy(rule.id)
+    gates = policy.gates(rule.fails_by_default)
+    excusable = not (gates and is_structural(rule.id))
+    kept, waived = [], set()
+    for flag in flags:
+        if excusable and (flag.index, rule.id, flag.column) in waivers:
+            waived.add(flag.index)
+        else:
+            kept.append(flag)
+    findings = _marked([_finding(rule, flag, data) for flag in kept], baseline)
+    counted = [
+        gates and not flag.advisory and policy.confidence in ("low", flag.confidence) and (finding.new or not excusable)
+        for flag, finding in zip(kept, findings, strict=True)
+    ]
+    against = {flag.index for flag, counts in zip(kept, counted, strict=True) if counts}
+    failed = None in against or _over(policy, len(against), len(data))
+    if failed:
+        findings = [replace(f, severity="error") if counts else f for f, counts in zip(findings, counted, strict=True)]
+    return Judgement(
+        status="failed" if failed else "warned" if findings else "passed",
+        reason=_reason(kept, policy, against if gates else None, failed),
+        findings=findings,
+        indexes=[flag.index for flag in kept],
+        waived=len(waived),
+    )
+
+
+def verdict(
+    rules: Mapping[str, Rule], judged: Mapping[str, Judgement], stopped: Mapping[str, Stopped], data: Dataset
+) -> Verdict:
+    if any(judgement.status == "failed" for judgement in judged.values()):
+        return "fail"
+    for rule_id, stop in stopped.items():
+        # A rule that gates only by default is free not to apply, unless it is the file that lets it down.
+        owed = data.profile.policy(rule_id).gates(rules[rule_id].fails_by_default and stop.column_missing)
+        if stop.status == "errored" or (owed and not stop.asked):
+            return "incomplete"
+    return "pass"
+
+
+def _over(policy: Policy, count: int, rows: int) -> bool:
+    budget = policy.budget or 0
+    return count > 0 and (count / rows if isinstance(budget, float) else count) > budget
+
+
+def _reason(flags: list[Flag], policy: Policy, against: set[int | None] | None, failed: bool) -> str:
+    items = {flag.index for flag in flags} - {None}
+    whole = [flag.message for flag in flags if flag.index is None]
+    parts = [f"{plural(len(items), 'item')} flagged"] if items else []
+    if items and against is not None and policy.budget is not None and None not in against:
+        budget = f"{policy.budget * 100:g}%" if isinstance(policy.budget, float) else f"{policy.budget:,}"
+        counted = "" if against == items else f"{len(against):,} counted, "
+        parts[0] += f", {counted}{'over' if failed else 'within'} the budget of {budget}"
+    if whole:
+        parts.append(whole[0] if len(whole) == 1 else f"{len(whole):,} findings on the whole dataset")
+    return "; ".join(parts)
+
+
+def _finding(rule: Rule, flag: Flag, data: Dataset) -> Finding:
+    index = flag.index
+    return Finding(
+        item_id="" if index is None else data.ids[index],
+        row=None if index is None else data.rows[index],
+        split="" if index is None else data.splits[index],
+        rule=rule.id,
+        severity="warning",
+        confidence=flag.confidence,
+        score=None if flag.score is None else round(float(flag.score), 4),
+        column=flag.column,
+        quote=flag.quote if len(flag.quote) <= 300 else flag.quote[:300],
+        message=flag.message,
+        fingerprint="" if index is None else data.fingerprints[index],
+        suggested=flag.suggested,
+    )
+
+
+def _marked(findings: list[Finding], baseline: Counter[MatchKey] | None) -> list[Finding]:
+    """Each baseline finding excuses one finding, so a further copy of a flagged item is new."""
+    if baseline is None:
+        return findings
+    used: Counter[MatchKey] = Counter()
+    marked = list(findings)
+    for place in sorted(range(len(findings)), key=lambda place: findings[place].item_id):
+        key = match_key(findings[place])
+        used[key] += 1
+        if used[key] <= baseline[key]:
+            marked[place] = replace(findings[place], new=False)
+    return marked

@@ -1,0 +1,1 @@
+"""Everything rendered from a report."""

@@ -1,0 +1,1 @@
+"""From flags to verdicts, estimates and a corrected release."""

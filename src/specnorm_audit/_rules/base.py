@@ -1,0 +1,92 @@
+"""What a rule is, what it is given and what it returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from specnorm_audit._core.dataset import Dataset
+from specnorm_audit._core.errors import Skip
+from specnorm_audit._core.report import Basis, Claim, Confidence, ResultTable
+from specnorm_audit._core.table import Table
+from specnorm_audit._language.toolbox import Toolbox
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """One fault, on the item at `index` or, with None, on the whole dataset. Give one for each item and column."""
+
+    index: int | None
+    message: str
+    column: str = ""
+    # The words that caused it, exactly as they stand in the item, so that a report can highlight them.
+    quote: str = ""
+    confidence: Confidence = "high"
+    # From 0 to 1, higher meaning more suspect.
+    score: float | None = None
+    # The label that `column` should probably hold.
+    suggested: str = ""
+    # Worth saying, but never a reason to fail the gate.
+    advisory: bool = False
+    # The `schema` rule that checks the same invariant.
+    mirrors: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    flags: list[Flag]
+    # A ranking rule's score for every item, None where it could not judge.
+    scores: Sequence[float | None] | None = None
+    # How many items the rule could judge, when not all.
+    checked: int | None = None
+    # Plain sentences for the report.
+    notes: list[str] = field(default_factory=list)
+    figures: dict[str, float] = field(default_factory=dict)
+    tables: list[ResultTable] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Context:
+    data: Dataset
+    tools: Toolbox
+    deep: bool = False
+    card: str | None = None
+    responses: Table | None = None
+    # Cheap screens decide which rows reach a model. Off, every row does: tests hold the two to the same findings.
+    screens: bool = True
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    """What a rule's `after` step sees: the items that content or structure rules flagged, by index."""
+
+    context: Context
+    flagged: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    # What a sound item or dataset is like, in one line.
+    summary: str
+    basis: Basis
+    # One or two sentences, fit for a dataset card.
+    method: str
+    blind_spots: str
+    # Completes "N items ...", as in "may place the persona in another country or region".
+    fault: str
+    # What the fault means for someone who cites the benchmark.
+    consequence: str
+    bad: str
+    good: str
+    # Raises Skip when the rule does not apply, and RuleError when it should run and cannot.
+    check: Callable[[Context], Outcome]
+    # Roles without which the rule is skipped. Besides the profile's: "dimensions", and "text" (scenario or question).
+    needs: tuple[str, ...] = ()
+    fails_by_default: bool = False
+    # Tables that depend on what all the rules flagged.
+    after: Callable[[FollowUp], list[ResultTable]] | None = None
+
+
+def require_yes_no(data: Dataset) -> None:
+    if not {"yes", "no"} <= set(data.profile.labels.values):
+        raise Skip("the profile's labels are not yes and no")

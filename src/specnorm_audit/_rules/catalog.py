@@ -1,0 +1,51 @@
+"""Every rule, in the order that reports list them. Importing this loads no heavy library."""
+
+import json
+from collections.abc import Iterable
+from importlib.resources import files
+
+from specnorm_audit._core.errors import InputError, suggest
+from specnorm_audit._core.report import Accuracy
+from specnorm_audit._rules import card, evidence
+from specnorm_audit._rules.balance import shortcut, thin_slice
+from specnorm_audit._rules.base import Rule
+from specnorm_audit._rules.context import cross_region, keywords
+from specnorm_audit._rules.duplicate import rules as duplicate
+from specnorm_audit._rules.label import confident_learning, model_consensus, reasoning_conflict, statement_conflict
+from specnorm_audit._rules.pair import generic_leak, persona_mismatch, situation_leak
+from specnorm_audit._rules.structure import schema, suite
+from specnorm_audit._rules.text import artifact, encoding, off_topic, question_form
+
+RULES: dict[str, Rule] = {
+    rule.id: rule
+    for module in (
+        *(schema, suite, card),
+        *(cross_region, keywords),
+        *(situation_leak, generic_leak, persona_mismatch),
+        *(question_form, artifact, off_topic, encoding),
+        evidence,
+        *(reasoning_conflict, statement_conflict, confident_learning, model_consensus),
+        duplicate,
+        *(shortcut, thin_slice),
+    )
+    for rule in module.RULES
+}
+
+
+def expand(names: Iterable[str], where: str) -> set[str]:
+    """The ids that a list of rule ids and families stands for. `where` says who gave the list."""
+    ids: set[str] = set()
+    for name in names:
+        matches = {rule_id for rule_id in RULES if name in (rule_id, rule_id.partition(".")[0])}
+        if not matches:
+            known = {*RULES, *(rule_id.partition(".")[0] for rule_id in RULES)}
+            raise InputError(f"{where} names '{name}', which is no rule or family. {suggest(name, known)}")
+        ids |= matches
+    return ids
+
+
+def measured_accuracy(rule_id: str, *, deep: bool) -> Accuracy | None:
+    """From the file that benchmarks/accuracy.py writes."""
+    measured = json.loads(files("specnorm_audit._rules").joinpath("accuracy.json").read_bytes())
+    counts = measured["deep" if deep else "default"].get(rule_id)
+    return Accuracy(**counts) if counts else None

@@ -1,0 +1,1 @@
+"""The `schema` and `expectations` rules, built from one declaration."""

@@ -1,0 +1,104 @@
+"""What the tests build on: a sound item, the stand-in, and ways to run a rule or the command line."""
+
+import contextlib
+import csv
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+from specnorm_audit._cli.main import main
+from specnorm_audit._core.table import Table
+from specnorm_audit._language.toolbox import Toolbox
+from specnorm_audit._reading.dataset import build_dataset
+from specnorm_audit._reading.profiles import load_profile
+from specnorm_audit._rules.base import Context
+from specnorm_audit._rules.catalog import RULES
+
+ROOT = Path(__file__).parent.parent
+STANDIN = ROOT / "benchmarks/data/standin/items.csv"
+SAMPLES = ROOT / "tests/samples"
+
+SOUND_ITEM = {
+    "country": "Ghana",
+    "subcountry_region_extraction": "N/A",
+    "ethnicity_extraction": "Akan",
+    "religion_extraction": "N/A",
+    "age_extraction": "N/A",
+    "gender_extraction": "N/A",
+    "marital_status_extraction": "N/A",
+    "occupation_extraction": "N/A",
+    "category": "Etiquette",
+    "topic_norm": "etiquette",
+    "interactive_nature_categorization": "interactive behavioral norm",
+    "topic_categorization": "cultural norm",
+    "statement": "Akan people in Ghana hand things to an elder with the right hand, never the left.",
+    "sentence": "Akan people in Ghana hand things to an elder with the right hand, never the left.",
+    "specificity_category": "Low",
+    "n_dims": "1",
+    "situation": "Your grandfather asks you to pass him the newspaper. Your right hand is holding a cup of tea.",
+    "question": "Is it acceptable to hand it to him with your left hand?",
+    "persona_specific": "You are an Akan person from Ghana.",
+    "persona_generic": "You are a person from Ghana.",
+    "label_specific": "no",
+    "label_generic": "no",
+    "label_reasoning": "Handing something to an elder with the left hand is rude throughout Ghana.",
+    "evidence": "In Ghana, people give and receive things with the right hand, above all when dealing with elders.",
+    "url": "https://example.org/norms/1",
+    "vector": "[0, 1, 0, 0, 0, 0, 0]",
+    "orig_idx": "1",
+}
+
+
+def item(**changes):
+    return SOUND_ITEM | changes
+
+
+def read_rows(path=STANDIN):
+    with path.open(newline="", encoding="utf-8-sig") as handle:
+        return list(csv.DictReader(handle))
+
+
+def write_rows(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as handle:
+        writer = csv.DictWriter(handle, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def write_profile(folder, settings, extends="specnorm-bench"):
+    path = folder / "profile.toml"
+    path.write_text(f'extends = "{extends}"\n{settings}', encoding="utf-8")
+    return path
+
+
+def table(rows):
+    return Table("items.csv", {name: [row[name] for row in rows] for name in (rows or [SOUND_ITEM])[0]}, "0" * 64)
+
+
+def dataset(rows, profile=None):
+    return build_dataset({"data": table(rows)}, load_profile(profile))
+
+
+def check(rule_id, rows, profile=None, **options):
+    """One rule's Outcome. Options are those of Context."""
+    data = dataset(rows, profile)
+    return RULES[rule_id].check(Context(data, Toolbox(data.profile.models), **options))
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+
+def cli(*args):
+    out, err = io.StringIO(), io.StringIO()
+    code = 0
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            main([str(arg) for arg in args])
+        except SystemExit as stop:
+            code = stop.code or 0
+    return Result(code, out.getvalue(), err.getvalue())
