@@ -1,0 +1,53 @@
+"""The names and cell formats that sheets are written with and read back by."""
+
+import re
+from collections.abc import Iterable
+
+from specnorm_audit._core.dataset import Dataset
+from specnorm_audit._core.table import header_key
+from specnorm_audit._review.items import ItemKey
+
+VERDICTS = ("keep", "relabel", "drop")
+UNSURE = "unsure"
+CROSS_REGION_ANSWERS = ("yes", "no", UNSURE)
+OWN_COLUMNS = (
+    *("item_id", "row", "split", "fingerprint", "copy", "rules", "priority", "reasons", "suggested", "opinions"),
+    *("ticket", "verdict", "cross_region", "reviewer", "note"),
+)
+BLIND_ROLES = ("country", "source_norm", "scenario", "question", "choices", "persona", "generic_persona")
+OPEN_ROLES = (*BLIND_ROLES, "reasoning", "evidence", "label", "generic_label")
+
+_LONGEST_CELL = 30_000  # A spreadsheet's cell holds 32,767 characters.
+_NUMBER = re.compile(r"\d+(?:e\d+)?")
+_SEEN = re.compile(r"([a-z]+\.[a-z-]+)(?: \[(.*?)\](?=\s*;|\s*$))?")
+
+
+def shown_name(column: str) -> str:
+    """The header for one of the data's columns, which must not be taken for one of the sheet's own."""
+    return f"data_{column}" if header_key(column) in OWN_COLUMNS else column
+
+
+def shown_columns(data: Dataset, roles: Iterable[str]) -> dict[str, list[str]]:
+    return {shown_name(data.column_of(role)): data.cells(role) for role in roles if data.has(role)}
+
+
+def fitted(cell: str) -> str:
+    return cell if len(cell) <= _LONGEST_CELL else f"{cell[:_LONGEST_CELL]}… [cut]"
+
+
+def fingerprint_cell(key: ItemKey) -> str:
+    """A spreadsheet would round a fingerprint that happens to look like a number."""
+    return f"#{key.fingerprint}" if _NUMBER.fullmatch(key.fingerprint) else key.fingerprint
+
+
+def copy_cell(key: ItemKey) -> str:
+    return f"{key.copy} of {key.copies}" if key.copies > 1 else ""
+
+
+def rules_cell(seen: Iterable[tuple[str, str]]) -> str:
+    return "; ".join(f"{rule} [{column}]" if column else rule for rule, column in dict.fromkeys(seen))
+
+
+def parse_rules(cell: str) -> list[tuple[str, str]]:
+    """Each rule and column that `rules_cell` wrote."""
+    return sorted(set(_SEEN.findall(cell)))
