@@ -1,6 +1,8 @@
 """One file's cells as text, before any profile gives them meaning."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -12,6 +14,8 @@ class Table:
     columns: dict[str, list[str]]
     sha256: str
     notices: tuple[str, ...] = ()
+    # For each record, the line that it starts on or its sheet row; in a format with neither, its number from 1.
+    lines: Sequence[int] = ()
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
@@ -19,4 +23,4 @@ class Table:
 
 def header_key(name: str) -> str:
     """What is left of a column name once case and spacing are set aside."""
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
