@@ -12,6 +12,7 @@ from specnorm_audit._api import audit
 from specnorm_audit._cli.options import ProfileOption
 from specnorm_audit._cli.summary import print_summary
 from specnorm_audit._cli.terminal import console, say
+from specnorm_audit._reports.github import tell_github
 
 app = typer.Typer()
 _DEMO = Path(__file__).parent / "demo"
@@ -51,6 +52,8 @@ def run(
             progress=progress,
         )
     print_summary(report, out)
+    for line in tell_github(report):
+        typer.echo(line)
     raise typer.Exit(report.exit_code)
 
 

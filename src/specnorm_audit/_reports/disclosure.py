@@ -1,0 +1,221 @@
+"""What a report obliges its authors to disclose, as plain text.
+
+The text lives in a dataset card that CI holds to it, so it uses nothing that varies while the data stays the same:
+no time, no file name, no error message, and nothing that a baseline changes (the verdict, a content rule's status).
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from math import sqrt
+
+from specnorm_audit._core.report import Estimate, Report, RuleResult, is_structural
+from specnorm_audit._core.safe_text import one_line, plural
+from specnorm_audit._reports.wording import judged_items, listed, percent, ran, rate, sentence, share_of
+
+HEADING = "Limitations"
+LIBRARIES_LEAD = "Library versions:"
+_DETECTOR, _KEYWORDS = "context.cross-region", "context.keywords"
+_MESSAGES = 3
+# How much one flagged item matters, by rule or family: a wrong answer most, then a broken contrast, then a blemish.
+_HARM = {
+    "context": 10,
+    "label": 10,
+    "duplicate.conflicting": 10,
+    "duplicate.cross-split": 5,
+    "pair": 5,
+    "text.off-topic": 5,
+    "text.question-form": 3,
+    "balance.shortcut": 3,
+    "label.confident-learning": 2,
+    "schema": 0.1,
+    "balance.thin-slice": 0.01,
+}
+_WHOLE_DATASET_LEADS = {
+    "card.claims": "The card disagrees with the data.",
+    "balance.shortcut": "Labels can be partly guessed without reading the whole item.",
+    "balance.thin-slice": "Some slices are too small to report on.",
+    "schema.columns": "The columns are not the expected ones.",
+}
+
+
+@dataclass(frozen=True)
+class Point:
+    lead: str
+    text: str
+    rule: str = ""
+
+
+@dataclass(frozen=True)
+class Disclosure:
+    opening: str
+    points: list[Point]
+    provenance: str
+    libraries: str
+
+
+def disclose(report: Report) -> Disclosure:
+    messages = defaultdict(list)
+    for finding in report.findings:
+        if finding.row is None:
+            messages[finding.rule].append(finding.message)
+    found = [rule for rule in report.rules if rule.flagged or messages[rule.id]]
+    # The keyword audit is a yardstick for the detector, and speaks for itself only when the detector has nothing.
+    if any(rule.id == _DETECTOR for rule in found):
+        found = [rule for rule in found if rule.id != _KEYWORDS]
+    found.sort(key=lambda rule: -_seriousness(rule, report))
+    broken = [rule for rule in found if rule.status == "failed" and is_structural(rule.id)]
+    points = [
+        *(_rule_point(rule, report, messages[rule.id]) for rule in broken),
+        *(_estimate_point(estimate, report) for estimate in report.estimates),
+        *(_rule_point(rule, report, messages[rule.id]) for rule in found if rule not in broken),
+        *_unconfirmed_card_rate(report),
+        *(Point("Declared by the authors, not measured.", sentence(text)) for text in report.declared),
+        *_not_checked(report),
+    ]
+    return Disclosure(_opening(report, found), points, _provenance(report), _libraries(report))
+
+
+def _seriousness(rule: RuleResult, report: Report) -> float:
+    harm = _HARM.get(rule.id, _HARM.get(rule.id.partition(".")[0], 1))
+    likely_faults = rule.high + (rule.flagged - rule.high) / 4
+    return harm * (likely_faults / max(report.dataset.rows, 1) if rule.flagged else 1)
+
+
+def _opening(report: Report, found: list[RuleResult]) -> str:
+    data = report.dataset
+    run = [rule for rule in report.rules if ran(rule)]
+    parts = [f"An automated audit ran {plural(len(run), 'check')} on this dataset's {plural(data.rows, 'item')}"]
+    if data.flagged:
+        parts[0] += f" and flagged {data.flagged:,} of them ({rate(data.flagged, data.rows)})."
+    else:
+        parts[0] += " and flagged no single item." if found else " and flagged nothing."
+    if waived := sum(rule.waived for rule in run):
+        parts.append(f"That leaves out {plural(waived, 'flag')} that reviewers read and dismissed.")
+    if any(rule.flagged and rule.basis != "observed" for rule in found):
+        parts.append(
+            "A detector's flag rate is not an error rate: some flagged items are sound, and some faults are missed."
+        )
+        if not any(estimate.sha256 == data.sha256 for estimate in report.estimates):
+            parts.append("The audit had no reviewed random sample of this file, so it gives no true rate for it.")
+    elif any(rule.basis != "observed" for rule in run):
+        parts.append("Its detectors can miss faults, so this does not show that every item is sound.")
+    return " ".join(parts)
+
+
+def _rule_point(rule: RuleResult, report: Report, messages: list[str]) -> Point:
+    details = [one_line(message, 400) for message in messages[:_MESSAGES]]
+    if len(messages) > _MESSAGES:
+        details.append(f"The audit lists {len(messages) - _MESSAGES:,} more like these")
+    if rule.flagged:
+        total = judged_items(rule, report)
+        noun = "item" if total == report.dataset.rows else "checkable item"
+        lead = f"{share_of(rule.flagged, total, noun)} {rule.fault or 'were flagged'}."
+    else:
+        lead = _WHOLE_DATASET_LEADS.get(rule.id, "The dataset as a whole does not meet a check.")
+    parts = [*details, _cohort_split(rule, report), rule.consequence, rule.method, _reliability(rule, report)]
+    if rule.id in (_DETECTOR, _KEYWORDS):
+        parts.append(_other_cross_region_rates(report, besides=rule.id))
+    return Point(lead, " ".join(sentence(part) for part in parts if part), rule.id)
+
+
+def _cohort_split(rule: RuleResult, report: Report) -> str:
+    """Each cohort's rate, when one is further from the rest than chance would put it (a z-test at 5%)."""
+    counts = [(rule.by_cohort.get(cohort.value, 0), cohort.rows, cohort.value) for cohort in report.dataset.cohorts]
+    counts.sort(key=lambda count: -count[0] / count[1])
+    if len(counts) < 2 or rule.flagged < 2:
+        return ""
+
+    def stands_out(hits: int, rows: int) -> bool:
+        all_hits, all_rows = sum(count[0] for count in counts), sum(count[1] for count in counts)
+        pooled, gap = all_hits / all_rows, hits / rows - (all_hits - hits) / (all_rows - rows)
+        return abs(gap) > 1.96 * sqrt(pooled * (1 - pooled) * (1 / rows + 1 / (all_rows - rows)))
+
+    if not any(stands_out(hits, rows) for hits, rows, _ in counts):
+        return ""
+    first, *others = (share_of(hits, rows, f"{name} item") for hits, rows, name in counts)
+    return f"The rate differs by cohort: {first}, against {listed(others)}"
+
+
+def _reliability(rule: RuleResult, report: Report) -> str:
+    if not rule.flagged or (rule.basis == "observed" and rule.accuracy is None):
+        return ""
+    confident = f" Of its flags here, {rule.high:,} {'has' if rule.high == 1 else 'have'} high confidence."
+    confident = confident if 0 < rule.high < rule.flagged else "" if rule.high else " Its flags here have low confidence."
+    if (known := rule.accuracy) is None:
+        return f"This detector's recall and false alarms have not been measured.{confident}"
+    text = (
+        f"Measured on {known.measured_on}, it found {share_of(known.found, known.defective, 'such fault')} and "
+        f"wrongly flagged {share_of(known.false_alarms, known.others, 'other item')}"
+    )
+    if rule.flagged * known.others <= known.false_alarms * judged_items(rule, report):
+        text += ", so false alarms alone could account for this count"
+    return f"{text}.{confident}"
+
+
+def _other_cross_region_rates(report: Report, besides: str = "") -> str:
+    names = {_DETECTOR: "the full detector", _KEYWORDS: "a plain keyword audit"}
+    rates = [
+        f"{names[rule.id]} flags {share_of(rule.flagged, judged_items(rule, report))}"
+        for rule in report.rules
+        if rule.id in names and rule.id != besides and ran(rule)
+    ]
+    if report.card_cross_region_rate is not None:
+        rates.append(f"the card's own figure is {report.card_cross_region_rate * 100:g}%")
+    return f"For comparison, {listed(rates)}." if rates else ""
+
+
+def _unconfirmed_card_rate(report: Report) -> list[Point]:
+    rules = [rule for rule in report.rules if rule.id in (_DETECTOR, _KEYWORDS) and ran(rule)]
+    if not report.card_cross_region_rate or not rules or any(rule.flagged for rule in rules):
+        return []
+    return [Point("No cross-region item was flagged, though the card reports some.", _other_cross_region_rates(report))]
+
+
+def describe_estimate(estimate: Estimate) -> str:
+    return f"{percent(estimate.rate)} (95% interval {percent(estimate.low)} to {percent(estimate.high)})"
+
+
+def _estimate_point(estimate: Estimate, report: Report) -> Point:
+    current = estimate.sha256 == report.dataset.sha256
+    where = "In a reviewed sample of this file" if current else "In a reviewed sample of another version of the data"
+    parts = [
+        f"Reviewers found the fault in {estimate.errors:,} of {plural(estimate.settled, 'item')} that they settled, "
+        f"drawn at random from {estimate.population:,}."
+    ]
+    open_items = ((estimate.unanswered, "unanswered"), (estimate.unsettled, "unsettled"))
+    if left := [f"{count:,} {state}" for count, state in open_items if count]:
+        parts.append(f"The rest of the sample is {listed(left)}.")
+    parts.append(sentence(estimate.method))
+    if not current:
+        parts.append("This is not an estimate for the present file.")
+    parts.append(f"The sampled file has SHA-256 {estimate.sha256}.")
+    lead = f"{where}, the {estimate.subject} is estimated at {describe_estimate(estimate)}."
+    return Point(lead, " ".join(filter(None, parts)))
+
+
+def _not_checked(report: Report) -> list[Point]:
+    groups = defaultdict(list)
+    for rule in report.rules:
+        if rule.status == "errored":
+            groups["could not finish, so the audit is incomplete"].append(rule.id)
+        elif rule.status == "skipped" and rule.reason.startswith("the profile gives no column"):
+            groups["had no column to read"].append(rule.id)
+        elif rule.status == "skipped":
+            groups[f"did not run ({one_line(rule.reason, 300).rstrip('.')})"].append(rule.id)
+        elif not rule.flagged and rule.checked < report.dataset.rows and rule.basis != "observed":
+            groups[f"could judge only {rule.checked:,} of the items"].append(rule.id)
+    parts = [f"The {'check' if len(ids) == 1 else 'checks'} {listed(ids)} {why}." for why, ids in groups.items()]
+    return [Point("Not checked.", " ".join(parts))] if parts else []
+
+
+def _provenance(report: Report) -> str:
+    tool = f"specnorm-audit {report.versions.get('specnorm-audit', '')}".strip()
+    return f"Generated by {tool} from the data with SHA-256 {report.dataset.sha256}."
+
+
+def _libraries(report: Report) -> str:
+    versions = {name: version for name, version in report.versions.items() if name != "specnorm-audit"}
+    if "python" in versions:
+        versions["python"] = ".".join(versions["python"].split(".")[:2])
+    named = ", ".join(f"{name} {version}" for name, version in versions.items())
+    return f"{LIBRARIES_LEAD} {named or 'not recorded'}."
