@@ -140,7 +140,9 @@ def _reliability(rule: RuleResult, report: Report) -> str:
     if not rule.flagged or (rule.basis == "observed" and rule.accuracy is None):
         return ""
     confident = f" Of its flags here, {rule.high:,} {'has' if rule.high == 1 else 'have'} high confidence."
-    confident = confident if 0 < rule.high < rule.flagged else "" if rule.high else " Its flags here have low confidence."
+    confident = (
+        confident if 0 < rule.high < rule.flagged else "" if rule.high else " Its flags here have low confidence."
+    )
     if (known := rule.accuracy) is None:
         return f"This detector's recall and false alarms have not been measured.{confident}"
     text = (

@@ -23,7 +23,9 @@ _LATEX = {
     **{"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}"},
     **{"ł": r"\l{}", "Ł": r"\L{}", "ı": r"\i{}"},
 }
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc", strict=True))
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc", strict=True)
+)
 _CROISSANT = "http://mlcommons.org/croissant/"
 
 
@@ -45,7 +47,7 @@ def escape_latex(text: str) -> str:
 def _latex_character(char: str) -> str:
     if char in _LATEX or char.isascii():
         return _LATEX.get(char, char)
-    letter, *marks = unicodedata.normalize("NFD", char)
+    letter, *marks = list(unicodedata.normalize("NFD", char))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     return f"{{[}}U+{ord(char):04X}{{]}}\\allowbreak{{}}"
@@ -75,7 +77,10 @@ def as_latex(report: Report) -> str:
         for point in text.points
     ]
     closing = rf"\smallskip\noindent {prose(text.provenance)}\newline {prose(text.libraries)}"
-    return "\n\n".join([rf"\section*{{{HEADING}}}", rf"{{\sloppy {prose(text.opening)}", *points, rf"{closing}\par}}"]) + "\n"
+    return (
+        "\n\n".join([rf"\section*{{{HEADING}}}", rf"{{\sloppy {prose(text.opening)}", *points, rf"{closing}\par}}"])
+        + "\n"
+    )
 
 
 def as_croissant(report: Report) -> str:
@@ -97,4 +102,6 @@ def as_croissant(report: Report) -> str:
         "rai:dataLimitations": [_flat(part) for part in (text.opening, *points, f"{text.provenance} {text.libraries}")],
     }
     # JSON's own escapes keep a CI runner from seeing a command, and change nothing for a parser.
-    return json.dumps(document, indent=2, ensure_ascii=False).replace("##[", r"##\u005b").replace("::", r":\u003a") + "\n"
+    return (
+        json.dumps(document, indent=2, ensure_ascii=False).replace("##[", r"##\u005b").replace("::", r":\u003a") + "\n"
+    )

@@ -73,5 +73,7 @@ def explain_verdict(report: Report) -> str:
         return f"Nothing failed, but {cause}."
     warned = sum(rule.status == "warned" for rule in report.rules)
     skipped = sum(rule.status == "skipped" for rule in report.rules)
-    asides = [f"{plural(count, 'rule')} {what}" for count, what in ((warned, "warned"), (skipped, "did not run")) if count]
+    asides = [
+        f"{plural(count, 'rule')} {what}" for count, what in ((warned, "warned"), (skipped, "did not run")) if count
+    ]
     return "No rule failed" + (f"; {listed(asides)}." if asides else ".")
