@@ -1,0 +1,42 @@
+"""The word lists in words.toml, compiled."""
+
+import re
+import tomllib
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    territories: dict[str, list[str]]
+    # A cue's first word to its kind and pattern.
+    cues: dict[str, list[tuple[str, re.Pattern[str]]]]
+    signs: dict[str, re.Pattern[str]]
+    # Lemma to class.
+    nouns: dict[str, str]
+    verbs: dict[str, str]
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    lists = tomllib.loads((files(__package__) / "words.toml").read_text("utf-8"))
+    cues = defaultdict(list)
+    for kind, patterns in lists["cues"].items():
+        for pattern in patterns:
+            openers = pattern[1 : pattern.index(")")].split("|") if pattern.startswith("(") else [pattern]
+            compiled = re.compile(rf"{pattern}\b".replace("'", "['’]"), re.IGNORECASE)
+            for opener in openers:
+                cues[re.split(r"\W", opener)[0]].append((kind, compiled))
+    return Vocabulary(
+        territories={code: members.split() for code, members in lists["territories"].items()},
+        cues=dict(cues),
+        signs={name: re.compile(rf"\b(?:{pattern})\b") for name, pattern in lists["signs"].items()},
+        nouns=_classes(lists["nouns"]),
+        verbs=_classes(lists["verbs"]),
+    )
+
+
+def _classes(lists: dict[str, str]) -> dict[str, str]:
+    return {lemma: name for name, lemmas in reversed(lists.items()) for lemma in lemmas.split()}
