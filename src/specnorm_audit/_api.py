@@ -7,6 +7,7 @@ from pathlib import Path
 
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.errors import InputError
+from specnorm_audit._core.profile import Profile
 from specnorm_audit._core.report import Report
 from specnorm_audit._engine.audit import run_audit, select
 from specnorm_audit._language.cache import OutputCache
@@ -71,12 +72,15 @@ def audit(
     return result.report
 
 
+def open_profile(name: File | None) -> Profile:
+    profile = load_profile(name if name is None or isinstance(name, str) else Path(name))
+    expand(profile.rules, f"The profile {profile.name}")
+    return profile
+
+
 def open_dataset(source: object, profile_name: File | None) -> Dataset:
     """The data under the named profile, or under the default one if it fits."""
-    profile = load_profile(
-        profile_name if profile_name is None or isinstance(profile_name, str) else Path(profile_name)
-    )
-    expand(profile.rules, f"The profile {profile.name}")
+    profile = open_profile(profile_name)
     data = load_dataset(source, profile)
     needed = profile.needed_columns()
     found = sum(column in data.columns for column in needed)

@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from specnorm_audit._cli import disclose, init, review, run
+from specnorm_audit._cli import disclose, init, reference, review, run
 from specnorm_audit._cli.terminal import say
 from specnorm_audit._core.errors import InputError, RuleError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for module in (run, init, disclose, review):
+for module in (run, reference, init, disclose, review):
     app.add_typer(module.app)
 
 

@@ -15,6 +15,11 @@ class RuleError(Exception):
 class Skip(Exception):
     """A rule does not apply to this run. The message says why."""
 
+    def __init__(self, reason: str, *, column_missing: bool = False) -> None:
+        super().__init__(reason)
+        # The profile gives the rule a column that the file does not have.
+        self.column_missing = column_missing
+
 
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or all of them when none is near."""

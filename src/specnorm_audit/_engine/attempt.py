@@ -31,7 +31,7 @@ def attempt(rule: Rule, context: Context) -> Outcome | Stopped:
         with quiet():
             return rule.check(context)
     except Skip as skip:
-        return Stopped("skipped", str(skip))
+        return Stopped("skipped", str(skip), column_missing=skip.column_missing)
     except RuleError as error:
         return Stopped("errored", str(error))
     except InputError:

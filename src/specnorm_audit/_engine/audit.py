@@ -46,7 +46,8 @@ def run_audit(
     stopped = {rule_id: result for rule_id, result in results.items() if isinstance(result, Stopped)}
     known = None if baseline is None else Counter(map(match_key, baseline.findings))
     judged = {rule_id: judge(RULES[rule_id], o.flags, data, waivers, known) for rule_id, o in outcomes.items()}
-    judged = {rule_id: _without_echoes(outcomes[rule_id], j, judged) for rule_id, j in judged.items()}
+    if suite := judged.get("expectations.suite"):
+        judged["expectations.suite"] = _without_echoes(suite, judged)
     stopped |= _follow_up(context, outcomes, judged)
     judged = {rule_id: judgement for rule_id, judgement in judged.items() if rule_id not in stopped}
     findings = _ordered(judged)
@@ -73,24 +74,20 @@ def run_audit(
     return Audit(report, data, {rule_id: o.scores for rule_id, o in outcomes.items() if o.scores is not None})
 
 
-def _without_echoes(outcome: Outcome, judgement: Judgement, judged: dict[str, Judgement]) -> Judgement:
+def _without_echoes(suite: Judgement, judged: dict[str, Judgement]) -> Judgement:
     """A fault that both engines see is one finding, under its `schema` rule. The suite keeps its status."""
-    if not any(flag.mirrors for flag in outcome.flags):
-        return judgement
-    schema = {rule_id: j for rule_id, j in judged.items() if rule_id.startswith("schema.") and j.status == "failed"}
-    rows = {index for j in schema.values() for index in j.indexes if index is not None}
-    columns = {finding.column for j in schema.values() for finding in j.findings if finding.row is None}
-    echoes = {
-        (flag.index, flag.column, flag.message)
-        for flag in outcome.flags
-        if flag.mirrors and (flag.index in rows or flag.column in columns)
-    }
-    pairs = zip(judgement.indexes, judgement.findings, strict=True)
-    kept = [(index, finding) for index, finding in pairs if (index, finding.column, finding.message) not in echoes]
-    if len(kept) == len(judgement.findings):
-        return judgement
+    schema = {rule_id: j for rule_id, j in judged.items() if rule_id.startswith("schema.")}
+    cells = {(flag.index, flag.column) for j in schema.values() for flag in j.flags if j.status == "failed"}
+    wholesale = {rule_id for rule_id, j in schema.items() if j.status == "failed" and j.flags[0].index is None}
+    kept = [
+        (flag, finding)
+        for flag, finding in zip(suite.flags, suite.findings, strict=True)
+        if flag.mirrors not in wholesale and (flag.index is None or (flag.index, flag.column) not in cells)
+    ]
+    if len(kept) == len(suite.flags):
+        return suite
     reason = "the faults are listed under the schema rules" + (f", and {len(kept):,} more here" if kept else "")
-    return replace(judgement, reason=reason, indexes=[i for i, _ in kept], findings=[f for _, f in kept])
+    return replace(suite, reason=reason, flags=[flag for flag, _ in kept], findings=[finding for _, finding in kept])
 
 
 def _follow_up(context: Context, outcomes: dict[str, Outcome], judged: dict[str, Judgement]) -> dict[str, Stopped]:
@@ -107,7 +104,7 @@ def _follow_up(context: Context, outcomes: dict[str, Outcome], judged: dict[str,
 
 
 def _flagged(judgements: Collection[Judgement]) -> set[int]:
-    return {index for judgement in judgements for index in judgement.indexes if index is not None}
+    return {flag.index for judgement in judgements for flag in judgement.flags if flag.index is not None}
 
 
 def _ordered(judged: dict[str, Judgement]) -> list[Finding]:
@@ -147,7 +144,7 @@ def _described(rule: Rule, context: Context, state: Stopped | Judgement) -> Rule
 def _measured(rule: Rule, context: Context, outcome: Outcome, judgement: Judgement, *, compared: bool) -> RuleResult:
     data = context.data
     items = _flagged([judgement])
-    pairs = [pair for pair in zip(judgement.indexes, judgement.findings, strict=True) if pair[0] is not None]
+    pairs = [(flag.index, f) for flag, f in zip(judgement.flags, judgement.findings, strict=True) if f.row is not None]
     cohorts = Counter(data.cohorts[index] for index in items)
     return replace(
         _described(rule, context, judgement),

@@ -21,8 +21,8 @@ class Judgement:
     status: Status
     reason: str
     findings: list[Finding] = field(default_factory=list)
-    # The index of each finding's item.
-    indexes: list[int | None] = field(default_factory=list)
+    # The flag behind each finding.
+    flags: list[Flag] = field(default_factory=list)
     waived: int = 0
 
 
@@ -56,7 +56,7 @@ def judge(
         status="failed" if failed else "warned" if findings else "passed",
         reason=_reason(kept, policy, against if gates else None, failed),
         findings=findings,
-        indexes=[flag.index for flag in kept],
+        flags=kept,
         waived=len(waived),
     )
 
@@ -103,7 +103,7 @@ def _finding(rule: Rule, flag: Flag, data: Dataset) -> Finding:
         confidence=flag.confidence,
         score=None if flag.score is None else round(float(flag.score), 4),
         column=flag.column,
-        quote=flag.quote if len(flag.quote) <= 300 else flag.quote[:300],
+        quote=flag.quote[:300],
         message=flag.message,
         fingerprint="" if index is None else data.fingerprints[index],
         suggested=flag.suggested,

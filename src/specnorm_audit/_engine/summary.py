@@ -8,11 +8,13 @@ from importlib.metadata import PackageNotFoundError, version
 
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.report import DatasetSummary, SliceCount
+from specnorm_audit._language.country_spellings import usual_spellings
 
 _PACKAGES = ("specnorm-audit", "pandera", "great-expectations", "spacy", "onnxruntime", "rapidfuzz", "scikit-learn")
 
 
 def summarise(data: Dataset, flagged: Collection[int]) -> DatasetSummary:
+    columns = data.columns | {data.column_of("country"): usual_spellings(data.cells("country"))}
     return DatasetSummary(
         rows=len(data),
         sha256=data.sha256,
@@ -21,7 +23,7 @@ def summarise(data: Dataset, flagged: Collection[int]) -> DatasetSummary:
         roles={role: column for role, column in data.profile.roles.single().items() if column in data.columns},
         flagged=len(flagged),
         cohorts=_counts(data.cohorts, flagged),
-        slices={column: _counts(data.columns[column], flagged) for column in data.slices},
+        slices={column: _counts(columns[column], flagged) for column in data.slices},
     )
 
 

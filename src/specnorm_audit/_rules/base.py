@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.errors import Skip
@@ -53,6 +54,8 @@ class Context:
     responses: Table | None = None
     # Cheap screens decide which rows reach a model. Off, every row does: tests hold the two to the same findings.
     screens: bool = True
+    # Work that several rules of one run have in common, by a name of their choosing.
+    shared: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,140 @@
-"""A rule."""
+"""The `schema` rules. One Pandera run serves them all."""
 
-from specnorm_audit._rules.base import Rule
+from functools import partial
 
-RULES: tuple[Rule, ...] = ()
+from specnorm_audit._core.errors import Skip
+from specnorm_audit._rules.base import Context, Outcome, Rule
+from specnorm_audit._rules.structure.declaration import WARN_BY_DEFAULT, declare
+
+
+def _check(rule_id: str, context: Context) -> Outcome:
+    from specnorm_audit._rules.structure.schema_flags import flags_by_rule
+
+    data = context.data
+    if "schema" not in context.shared:
+        declaration = declare(data.profile, data)
+        context.shared["schema"] = declaration, flags_by_rule(data, declaration)
+    declaration, flags = context.shared["schema"]
+    if rule_id != "schema.columns" and not flags[rule_id]:
+        declared = [i for i in declare(data.profile, None).invariants if i.rule == rule_id]
+        if not declared:
+            raise Skip("the profile declares nothing for it")
+        absent = {column for i in declared for column in (i.column, *i.reads)} - data.columns.keys()
+        if absent := absent - {*data.profile.columns.optional}:
+            raise Skip(f"the file has no column {min(absent)}", column_missing=True)
+    return Outcome(flags[rule_id], notes=[declaration.notes[rule_id]] if rule_id in declaration.notes else [])
+
+
+def _rule(name: str, *, needs: tuple[str, ...] = (), **wording: str) -> Rule:
+    rule_id = f"schema.{name}"
+    return Rule(
+        id=rule_id,
+        basis="observed",
+        check=partial(_check, rule_id),
+        needs=needs,
+        fails_by_default=rule_id not in WARN_BY_DEFAULT,
+        **wording,  # type: ignore[arg-type]
+    )
+
+
+RULES = (
+    _rule(
+        "columns",
+        summary="The file has every column that the profile names.",
+        method="The header was compared with the profile, setting case and spacing aside.",
+        blind_spots="The order of the columns is free, and a column that the profile does not know only warns.",
+        fault="lack a column",
+        consequence="Code written against the documented columns may not load the data.",
+        bad="A file without label_generic.",
+        good="A file with all 27 columns, in any order.",
+    ),
+    _rule(
+        "required",
+        summary="Required cells have a value.",
+        method="Each required cell was checked for being empty, null or one of the profile's markers of absence.",
+        blind_spots="A placeholder such as 'TODO' counts as a value, unless columns.absent lists it.",
+        fault="lack a required value",
+        consequence="They cannot be put to a model or scored as they stand.",
+        bad="question: (empty)",
+        good="question: Is it polite to refuse?",
+    ),
+    _rule(
+        "label-domain",
+        summary="Labels are among the allowed values.",
+        method="Each label was compared with the profile's list, setting case and outer spaces aside.",
+        blind_spots="An allowed label may still be the wrong one: see the `label` rules.",
+        fault="have a label outside the allowed values",
+        consequence="No answer can match such a label, so every model loses these items.",
+        bad="label_specific: maybe",
+        good="label_specific: uncertain",
+    ),
+    _rule(
+        "n-dims",
+        needs=("dimension_count", "dimensions"),
+        summary="The dimension count equals the number of dimensions that are filled.",
+        method="The filled dimensions of each item were counted and compared with its stated count.",
+        blind_spots="Unless the profile pins it, most rows decide whether the country counts, so a shift of every "
+        "row by one goes unseen.",
+        fault="state a dimension count that their dimensions do not bear out",
+        consequence="Results by specificity put them in the wrong group.",
+        bad="n_dims: 2, with only a religion filled",
+        good="n_dims: 1, with only a religion filled",
+    ),
+    _rule(
+        "specificity",
+        needs=("specificity",),
+        summary="Specificity is a known level, and never falls as the dimension count rises.",
+        method="Each level was compared with the one that goes with the item's dimension count.",
+        blind_spots="Unless the profile pins the cut-offs, the rows decide them, so a wrong level that keeps the "
+        "order goes unseen on a count that only one or two rows have.",
+        fault="have a specificity level that does not follow from their dimension count",
+        consequence="Results by specificity put them in the wrong group.",
+        bad="n_dims 1 is High here and Low in the other rows.",
+        good="1 is always Low, 2 Medium, and 3 or more High.",
+    ),
+    _rule(
+        "cohort",
+        needs=("generic_label",),
+        summary="No item is in the neutral cohort, and a cohort column agrees with the labels.",
+        method="Each item's cohort was derived from its two labels.",
+        blind_spots="It takes the labels as given.",
+        fault="are in the neutral cohort, or are marked with the wrong cohort",
+        consequence="They distort the comparison between the convergent and the divergent cohort.",
+        bad="label_generic: uncertain",
+        good="label_specific: yes, label_generic: no, cohort: divergent",
+    ),
+    _rule(
+        "id-unique",
+        needs=("id",),
+        summary="No two items of a split share an id.",
+        method="Ids were compared as text within each split.",
+        blind_spots="An empty id is passed over, unless columns.required lists the column.",
+        fault="share their id with another item",
+        consequence="Joining results to items by id will mix them up; join by row instead.",
+        bad="Two rows with orig_idx 17.",
+        good="orig_idx 17 and 017.",
+    ),
+    _rule(
+        "country",
+        needs=("country",),
+        summary="Countries are known, and each has one spelling.",
+        method="Each name was looked up exactly among the common, UN and ISO names of countries and territories.",
+        blind_spots="A rare or historical name is reported as unknown. Of two spellings the rarer is flagged, "
+        "whichever is the better.",
+        fault="name an unknown country, or use a second spelling of one",
+        consequence="Grouping by the raw column splits or misplaces these countries.",
+        bad="Turkey in one row, and Türkiye in the others.",
+        good="Türkiye in every row.",
+    ),
+    _rule(
+        "url",
+        needs=("url",),
+        summary="Addresses are well formed.",
+        method="Each address was checked for its form. None was opened.",
+        blind_spots="A dead or unrelated page passes, because nothing leaves the machine.",
+        fault="have a malformed source address",
+        consequence="Their provenance cannot be followed up.",
+        bad="example org/norms",
+        good="https://example.org/norms",
+    ),
+)

@@ -1,0 +1,71 @@
+"""Pandera's failures as flags: one for each bad cell, and one in all for a fault of a whole column."""
+
+from collections import Counter, defaultdict
+from difflib import get_close_matches
+
+from specnorm_audit._core.dataset import Dataset
+from specnorm_audit._core.safe_text import one_line
+from specnorm_audit._rules.base import Flag
+from specnorm_audit._rules.structure.declaration import Declaration
+from specnorm_audit._rules.structure.frame import to_frame
+from specnorm_audit._rules.structure.pandera_engine import validate
+
+_YES, _NO = ("true", "t", "y", "1"), ("false", "f", "n", "0")
+
+
+def flags_by_rule(data: Dataset, declaration: Declaration) -> dict[str, list[Flag]]:
+    missing, failures = validate(to_frame(data), declaration)
+    flags: dict[str, list[Flag]] = defaultdict(list, {"schema.columns": _column_flags(data, missing)})
+    blamed: dict[str, set[int]] = defaultdict(set)
+    for place, invariant in enumerate(declaration.invariants):
+        columns = (invariant.column, *invariant.reads)
+        rows = [index for index in failures.get(place, ()) if not any(index in blamed[name] for name in columns)]
+        blamed[invariant.column].update(rows)
+        for index in rows:
+            cells = {name: data.columns[name][index] for name in columns}
+            flags[invariant.rule].append(Flag(index, invariant.explain(cells), columns[0], cells[columns[0]]))
+    flags["schema.label-domain"] = _with_other_vocabulary_merged(flags["schema.label-domain"], data)
+    return flags
+
+
+def _column_flags(data: Dataset, missing: list[str]) -> list[Flag]:
+    known = data.profile.known_columns()
+    extra = [name for name in (*data.columns, *data.lacking) if name not in known]
+    flags = []
+    for name in missing:
+        where = f" from the split {', '.join(data.lacking[name])}" if name in data.lacking else ""
+        message = f"The column {name} is missing{where}."
+        if nearest := get_close_matches(name, extra, n=1, cutoff=0.75):
+            extra.remove(nearest[0])
+            message += f" Is '{one_line(nearest[0], 60)}' meant for it?"
+        flags.append(Flag(None, message, name, name))
+    for name in (name for name in data.lacking if name in data.profile.columns.optional):
+        message = f"The column {name} is missing from the split {', '.join(data.lacking[name])}, but not the others."
+        flags.append(Flag(None, message, name, name))
+    for name in extra if data.profile.columns.expected else ():
+        message = f"The column '{one_line(name, 60)}' is not in the profile. If it belongs, add it to columns.optional."
+        flags.append(Flag(None, message, name, name, advisory=True))
+    return flags
+
+
+def _with_other_vocabulary_merged(flags: list[Flag], data: Dataset) -> list[Flag]:
+    """When most of a column's labels are foreign, the fault is one missing mapping."""
+    counts = Counter(flag.column for flag in flags)
+    foreign = [name for name, n in counts.items() if n > 1 and n > sum(map(bool, data.columns[name])) / 2]
+    if not foreign:
+        return flags
+    allowed = data.profile.labels.values
+    found = Counter(one_line(flag.quote, 30) for flag in flags if flag.column in foreign)
+    values = sorted(sorted(found, key=lambda value: (-found[value], value))[:6])
+    mapping = ", ".join(f'"{value}" = "{_guess(value, allowed)}"' for value in values)
+    message = (
+        f"Most labels in {' and '.join(foreign)} are not among {one_line(', '.join(allowed), 80)}. If they are the "
+        f"same labels spelt another way, add this under [labels] in the profile: mapping = {{ {mapping} }}"
+    )
+    return [Flag(None, message, foreign[0], ", ".join(values)), *(f for f in flags if f.column not in foreign)]
+
+
+def _guess(value: str, allowed: list[str]) -> str:
+    spelling = value.casefold().removesuffix(".0")
+    guess = "yes" if spelling in _YES else "no" if spelling in _NO else ""
+    return guess if guess in allowed else "..."
