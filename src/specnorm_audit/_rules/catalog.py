@@ -6,9 +6,10 @@ from importlib.resources import files
 
 from specnorm_audit._core.errors import InputError, suggest
 from specnorm_audit._core.report import Accuracy
-from specnorm_audit._rules import card, evidence
+from specnorm_audit._rules import evidence
 from specnorm_audit._rules.balance import shortcut, thin_slice
 from specnorm_audit._rules.base import Rule
+from specnorm_audit._rules.card import claims
 from specnorm_audit._rules.context import cross_region, keywords
 from specnorm_audit._rules.duplicate import rules as duplicate
 from specnorm_audit._rules.label import confident_learning, model_consensus, reasoning_conflict, statement_conflict
@@ -19,7 +20,7 @@ from specnorm_audit._rules.text import artifact, encoding, off_topic, question_f
 RULES: dict[str, Rule] = {
     rule.id: rule
     for module in (
-        *(schema, suite, card),
+        *(schema, suite, claims),
         *(cross_region, keywords),
         *(situation_leak, generic_leak, persona_mismatch),
         *(question_form, artifact, off_topic, encoding),

@@ -1,0 +1,191 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import SOUND_ITEM, check, cli, item, write_profile, write_rows
+
+from specnorm_audit import InputError, audit
+from specnorm_audit._core.errors import Skip
+from specnorm_audit._reading.cards import BEGIN_MARKER, END_MARKER
+
+# 40 rows, 2 countries, 28 convergent, 12 divergent.
+ROWS = [
+    item(orig_idx=str(n), country=["Ghana", "Togo"][n % 2], label_generic="yes" if n < 12 else "no") for n in range(40)
+]
+CARD = f"""Toy-Bench
+
+• Rows: 40 matched pairs (those with a settled label)
+• Countries: 2
+• Cohorts: convergent (equal labels, n=28), divergent (unequal labels, n=12)
+• Note: a further 609 items were left out.
+
+Columns
+
+Column\tDescription
+{", ".join(list(SOUND_ITEM)[:20])}\tThe first 20
+{", ".join(list(SOUND_ITEM)[20:])}\tThe rest
+
+Known limitations
+
+• About ~0.2% in a keyword audit are set abroad.
+• People read stratified samples (500 and 300 items).
+"""
+
+
+def claims(card, rows=ROWS):
+    """The checked claims, by subject."""
+    try:
+        found = check("card.claims", rows, card=card).claims
+    except Skip:
+        return {}
+    return {claim.subject: claim.claimed for claim in found if claim.status != "not checkable"}
+
+
+def test_a_true_card_is_confirmed_and_other_numbers_are_only_listed():
+    outcome = check("card.claims", ROWS, card=CARD)
+    assert outcome.flags == []
+    assert [c.claimed for c in outcome.claims if c.status == "confirmed"] == ["40", "2", "28", "12", "27 names"]
+    assert [c.claimed for c in outcome.claims if c.status == "not checkable"] == ["609", "0.2%", "500", "300"]
+    assert outcome.figures == {"cross_region_rate": 0.002}
+
+
+def test_one_row_less_contradicts_every_affected_claim_and_no_other(tmp_path):
+    (tmp_path / "card.txt").write_text(CARD, encoding="utf-8")
+    data = write_rows(tmp_path / "items.csv", ROWS[1:])
+    result = cli("run", data, "--card", tmp_path / "card.txt", "--only", "card", "--out", tmp_path)
+    assert result.code == 1
+    assert "claims 40 rows, but the data has 39" in result.out
+    assert "claims 12 divergent items, but the data has 11" in result.out
+    assert result.out.count("The card claims") == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The dataset contains 41 matched pairs from 3 countries.", {"rows": "41", "countries": "3"}),
+        ("# Toy\n\nToy has 1,041 items,\nspanning 3 countries.", {"rows": "1,041", "countries": "3"}),
+        ("A benchmark of 41 pairs that test norms.", {"rows": "41"}),
+        ("After excluding 609 items, the release has 41 pairs.", {"rows": "41"}),
+        ("It has 41 pairs after excluding 609 neutral items.", {"rows": "41"}),
+        ("It holds 41 items. It includes 12 items that mention travel.", {"rows": "41"}),
+        ("- **Rows:** 41\n- **Number of countries**: 3", {"rows": "41", "countries": "3"}),
+        ("Rows: 41\nCountries: 3\nColumns: 26", {"rows": "41", "countries": "3", "columns": "26"}),
+        ("- 41 matched pairs\n- 3 countries", {"rows": "41", "countries": "3"}),
+        ("It covers 3 countries.", {"countries": "3"}),
+        ("29 items are convergent and 13 are divergent.", {"convergent items": "29", "divergent items": "13"}),
+        ("The divergent cohort contains 13 items.", {"divergent items": "13"}),
+        ("Convergent: 29 (70%), divergent: 13 (30%)", {"convergent items": "29", "divergent items": "13"}),
+        ("| cohort | n | accuracy |\n|---|---|---|\n| divergent | 13 | 61 |", {"divergent items": "13"}),
+        ("| statistic | value |\n|---|---|\n| Rows | 1 041 |", {"rows": "1,041"}),
+        ("## Data Fields\n- `country`: a string.\n- `n_dims` (int): a count.", {"column names": "2 names"}),
+    ],
+)
+def test_claims_in_other_words(text, expected):
+    assert claims(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "An additional 609 items were excluded.",
+        "Validators read 500 items from 40 countries.",
+        "Of the 300 sampled pairs, 150 are convergent and 150 divergent.",
+        "The source dataset has 10,000 items.",
+        "CultureAtlas contains 10,000 items from 193 countries.",
+        "Each country has 20 items.",
+        "It has about 4,000 items and over 100 countries.",
+        "## Limitations\n\n12 countries have few items.",
+        "## Changelog\n\nRows: 3,000",
+        "| cohort | accuracy |\n|---|---|\n| divergent | 61 |",
+        "Convergent: 75.8%",
+        "```\nRows: 5\n```",
+        f"{BEGIN_MARKER}\nThe dataset has 7 items.\n{END_MARKER}",
+    ],
+)
+def test_other_numbers_are_never_claims(text):
+    assert claims(text) == {}
+
+
+FRONT_MATTER = """---
+dataset_info:
+- config_name: other
+  features: [{name: x}]
+  splits: [{name: train, num_examples: 5}]
+- config_name: main
+  features: [{name: text}, {name: label}, {name: no}]
+  splits: [{name: train, num_examples: 3}, {name: test, num_examples: 2}]
+---
+It comprises 5 short queries.
+"""
+
+
+def audit_splits(folder, sizes):
+    (folder / "card.md").write_text(FRONT_MATTER, encoding="utf-8")
+    files = [
+        write_rows(folder / f"{split}.csv", [{"text": f"q{n}", "category": "a", "no": "1"} for n in range(size)])
+        for split, size in sizes.items()
+    ]
+    return audit(files, profile="banking77", card=folder / "card.md", only="card")
+
+
+def test_front_matter_gives_split_sizes_and_mapped_column_names(tmp_path):
+    assert audit_splits(tmp_path, {"train": 3, "test": 2}).rule("card.claims").status == "passed"
+    report = audit_splits(tmp_path, {"train": 3, "test": 1})
+    assert [c.subject for c in report.claims if c.status == "contradicted"] == ["rows in test", "rows"]
+
+
+def test_a_split_that_was_not_given_is_not_shown_as_checked(tmp_path):
+    report = audit_splits(tmp_path, {"test": 2})
+    assert report.rule("card.claims").status == "warned"
+    assert {c.subject for c in report.claims if c.status == "confirmed"} == {"rows in test", "column names"}
+
+
+def test_one_file_is_held_to_the_sum_of_the_splits(tmp_path):
+    assert audit_splits(tmp_path, {"items": 5}).verdict == "pass"
+    assert audit_splits(tmp_path, {"items": 4}).verdict == "fail"
+
+
+def test_a_column_that_the_data_lacks_fails():
+    [flag] = check("card.claims", ROWS, card=CARD.replace("evidence", "proof")).flags
+    assert (flag.column, flag.advisory) == ("proof", False)
+
+
+def test_two_spellings_are_one_country():
+    rows = [item(country="Turkey"), item(country="Türkiye")]
+    assert check("card.claims", rows, card="Countries: 1").flags == []
+
+
+def test_a_card_without_claims_is_skipped_and_a_budget_makes_that_incomplete(tmp_path):
+    (tmp_path / "card.md").write_text("A fine dataset.")
+    profile = write_profile(tmp_path, '[rules."card.claims"]\nbudget = 0')
+    report = audit(write_rows(tmp_path / "a.csv", ROWS), card=tmp_path / "card.md", profile=profile, only="card")
+    assert (report.rule("card.claims").status, report.verdict) == ("skipped", "incomplete")
+
+
+PIECES = ["---\n", "dataset_info:", " splits:", "- name: a", "num_examples: ", "Rows: ", "Columns", "\n", "\n\n", "|"]
+PIECES += [
+    "\t",
+    "3,919",
+    "٣",
+    " countries",
+    " divergent",
+    "%",
+    "(n=",
+    "```",
+    "# ",
+    "- ",
+    "It has ",
+    " items",
+    "[",
+    "&a",
+]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=25).map("".join))
+def test_any_card_is_read_or_refused_and_a_contradiction_always_fails(card):
+    try:
+        outcome = check("card.claims", ROWS[:2], card=card)
+    except (Skip, InputError):
+        return
+    contradicted = any(claim.status == "contradicted" for claim in outcome.claims)
+    assert contradicted == any(not flag.advisory for flag in outcome.flags)
