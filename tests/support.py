@@ -6,7 +6,7 @@ import io
 from dataclasses import dataclass
 from pathlib import Path
 
-from specnorm_audit._cli.main import main
+from specnorm_audit._cli.main import invoke
 from specnorm_audit._core.table import Table
 from specnorm_audit._language.toolbox import Toolbox
 from specnorm_audit._reading.dataset import build_dataset
@@ -98,7 +98,7 @@ def cli(*args):
     code = 0
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         try:
-            main([str(arg) for arg in args])
+            invoke([str(arg) for arg in args])
         except SystemExit as stop:
             code = stop.code or 0
     return Result(code, out.getvalue(), err.getvalue())

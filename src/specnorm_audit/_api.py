@@ -9,6 +9,7 @@ from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.errors import InputError
 from specnorm_audit._core.profile import Profile
 from specnorm_audit._core.report import Report
+from specnorm_audit._engine.attempt import no_progress
 from specnorm_audit._engine.audit import run_audit, select
 from specnorm_audit._language.cache import OutputCache
 from specnorm_audit._language.toolbox import Toolbox, cache_folder
@@ -63,7 +64,7 @@ def audit(
         card=card_text,
         responses=None if responses is None else read_table(Path(responses)),
     )
-    result = run_audit(context, rules, progress or _no_progress, effects.waivers if effects else frozenset(), earlier)
+    result = run_audit(context, rules, progress or no_progress, effects.waivers if effects else frozenset(), earlier)
     if effects:
         notices = [*result.report.notices, *effects.notices]
         result = replace(result, report=replace(result.report, estimates=effects.estimates, notices=notices))
@@ -96,7 +97,3 @@ def _names(names: str | Sequence[str] | None) -> list[str] | None:
     if names is None:
         return None
     return [name.strip() for name in (names.split(",") if isinstance(names, str) else names) if name.strip()]
-
-
-def _no_progress(rule_id: str, done: int, total: int) -> None:
-    """Show nothing."""

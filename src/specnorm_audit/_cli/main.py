@@ -10,6 +10,7 @@ import typer
 from specnorm_audit._cli import disclose, init, reference, review, run
 from specnorm_audit._cli.terminal import say
 from specnorm_audit._core.errors import InputError, RuleError
+from specnorm_audit._engine.worker import collect_less_often
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for module in (run, reference, init, disclose, review):
@@ -31,7 +32,14 @@ def _options(
     """Audit a benchmark before release: may it ship, what must it disclose, and which items need another look?"""
 
 
-def main(args: list[str] | None = None) -> None:
+def main() -> None:
+    # Our matrices are small, and a second process has the other core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_less_often()
+    invoke(sys.argv[1:])
+
+
+def invoke(args: list[str]) -> None:
     try:
         app(args, prog_name="specnorm-audit")
     except InputError as error:

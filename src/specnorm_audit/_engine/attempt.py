@@ -3,9 +3,10 @@
 import logging
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from specnorm_audit._core.dataset import Dataset
@@ -24,7 +25,25 @@ class Stopped:
     column_missing: bool = False
 
 
-def attempt(rule: Rule, context: Context) -> Outcome | Stopped:
+Results = dict[str, Outcome | Stopped]
+# A rule's id, how much of its present step is done, and that step's size (0 when unknown).
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(step: str, done: int, total: int) -> None:
+    """Show nothing."""
+
+
+def attempt_all(rules: Sequence[Rule], context: Context, progress: Progress) -> Results:
+    results = {}
+    for rule in rules:
+        progress(rule.id, 0, 0)
+        tools = replace(context.tools, progress=partial(progress, rule.id))
+        results[rule.id] = _attempt(rule, replace(context, tools=tools))
+    return results
+
+
+def _attempt(rule: Rule, context: Context) -> Outcome | Stopped:
     if stopped := _unmet_need(rule, context.data):
         return stopped
     try:

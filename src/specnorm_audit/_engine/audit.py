@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.errors import InputError
 from specnorm_audit._core.report import FORMAT_VERSION, Finding, Report, RuleResult
-from specnorm_audit._engine.attempt import Stopped, crashed, quiet
-from specnorm_audit._engine.execution import Progress, execute
+from specnorm_audit._engine.attempt import Progress, Stopped, crashed, quiet
+from specnorm_audit._engine.execution import execute
 from specnorm_audit._engine.gate import Judgement, Waiver, judge, match_key, verdict
 from specnorm_audit._engine.summary import summarise, versions
 from specnorm_audit._rules.base import Context, FollowUp, Outcome, Rule

@@ -1,20 +1,60 @@
-"""Running the selected rules."""
+"""Running the selected rules, on two cores when the data is large enough to pay for a second process."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
-from specnorm_audit._engine.attempt import Stopped, attempt
-from specnorm_audit._rules.base import Context, Outcome, Rule
+from specnorm_audit._engine.attempt import Progress, Results, attempt_all
+from specnorm_audit._engine.worker import Worker
+from specnorm_audit._rules.base import Context, Rule
 
-# A rule's id, how much of its present step is done, and that step's size.
-Progress = Callable[[str, int, int], None]
+_ROWS_FOR_A_WORKER = 1000
+# Rule ids or families. This process works from the front, where the language models are, and the worker from the
+# back, where pandas and scikit-learn are. They meet among the light rules, so neither loads the other's libraries.
+_LINE = (
+    *("label.statement-conflict", "context", "text.off-topic", "evidence", "label.reasoning-conflict", "pair"),
+    *("text", "card", "duplicate", "balance", "label", "schema", "expectations"),
+)
 
 
-def execute(rules: Sequence[Rule], context: Context, progress: Progress) -> dict[str, Outcome | Stopped]:
-    results = {}
-    for rule in rules:
-        progress(rule.id, 0, 0)
-        tools = replace(context.tools, progress=partial(progress, rule.id))
-        results[rule.id] = attempt(rule, replace(context, tools=tools))
+def execute(rules: Sequence[Rule], context: Context, progress: Progress) -> Results:
+    line = _lined_up(rules)
+    if len(line) < 2 or len(context.data) < _ROWS_FOR_A_WORKER or _cores() < 2:
+        return attempt_all(rules, context, progress)
+    results: Results = {}
+    # The worker closes first, so that an interrupt does not wait for the thread that is waiting for it.
+    with ThreadPoolExecutor(1) as thread, Worker(context) as worker:
+        theirs = thread.submit(_delegate, worker, line)
+        for group in _taken(line, from_back=False):
+            results |= attempt_all(group, context, progress)
+        progress("finishing", 0, 0)
+        return results | theirs.result()
+
+
+def _delegate(worker: Worker, line: deque[list[Rule]]) -> Results:
+    results: Results = {}
+    if worker.start():
+        for group in _taken(line, from_back=True):
+            results |= worker.attempt_all([rule.id for rule in group])
+            if not worker.alive():
+                break
     return results
+
+
+def _taken(line: deque[list[Rule]], *, from_back: bool) -> Iterator[list[Rule]]:
+    with suppress(IndexError):
+        while True:
+            yield line.pop() if from_back else line.popleft()
+
+
+def _lined_up(rules: Sequence[Rule]) -> deque[list[Rule]]:
+    groups: dict[str, list[Rule]] = {name: [] for name in _LINE}
+    for rule in rules:
+        groups[rule.id if rule.id in groups else rule.id.partition(".")[0]].append(rule)
+    return deque(group for group in groups.values() if group)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

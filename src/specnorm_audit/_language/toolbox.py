@@ -29,6 +29,10 @@ class Toolbox:
     progress: Callable[[int, int], None] = no_progress
     _known: dict[str, dict[str, bytes]] = field(default_factory=dict)
 
+    def fresh(self) -> "Toolbox":
+        """The same models and cache, for another process."""
+        return Toolbox(self.models, self.cache)
+
     def cached(self, model: str, texts: Sequence[str], compute: Callable[[list[str]], Sequence[bytes]]) -> list[bytes]:
         """`compute`'s output for each text, worked out once for each distinct text, in chunks of like length.
 

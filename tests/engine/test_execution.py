@@ -1,0 +1,62 @@
+import threading
+
+import pytest
+from support import STANDIN, write_profile
+
+from specnorm_audit import InputError, audit
+from specnorm_audit._engine import execution
+from specnorm_audit._engine.worker import Worker
+
+LIGHT = "schema,context.keywords,duplicate,text.question-form"
+
+
+@pytest.fixture
+def delegated(monkeypatch):
+    """Use a worker on any data and any machine, and hold this process back until the worker has taken a rule."""
+    taken, attempt_all, ask = threading.Event(), execution.attempt_all, Worker.attempt_all
+
+    def theirs(worker, rule_ids):
+        taken.set()
+        return ask(worker, rule_ids)
+
+    def ours(*args):
+        assert taken.wait(120)
+        return attempt_all(*args)
+
+    def switch_on():
+        monkeypatch.setattr(execution, "_ROWS_FOR_A_WORKER", 0)
+        monkeypatch.setattr(execution, "_cores", lambda: 2)
+        monkeypatch.setattr(execution, "attempt_all", ours)
+        monkeypatch.setattr(Worker, "attempt_all", theirs)
+
+    return switch_on
+
+
+def test_two_processes_give_the_same_report_as_one(delegated):
+    alone = audit(STANDIN, only=LIGHT)
+    delegated()
+    assert audit(STANDIN, only=LIGHT) == alone
+
+
+def test_a_worker_that_dies_makes_the_audit_incomplete(delegated, monkeypatch):
+    delegated()
+    ask = Worker.attempt_all
+
+    def dying(worker, rule_ids):
+        worker._process.kill()
+        return ask(worker, rule_ids)
+
+    monkeypatch.setattr(Worker, "attempt_all", dying)
+    report = audit(STANDIN, only=LIGHT)
+    assert (report.exit_code, report.rule("schema.required").status) == (3, "errored")
+    assert report.rule("duplicate.exact").status == "passed"
+
+
+def test_bad_input_found_by_the_worker_reaches_the_user(delegated, tmp_path):
+    delegated()
+    with pytest.raises(InputError, match=r"nowhere\.json"):
+        audit(
+            STANDIN,
+            profile=write_profile(tmp_path, '[expectations]\nsuites = ["nowhere.json"]'),
+            only="card,expectations",
+        )
