@@ -1,11 +1,9 @@
 """Giving tables their meaning: the profile's spelling of each column, and one spelling of each value."""
 
-import ast
 import hashlib
 import json
 import re
 import unicodedata
-import warnings
 from collections.abc import Callable
 from itertools import chain
 
@@ -14,6 +12,7 @@ from specnorm_audit._core.errors import InputError
 from specnorm_audit._core.profile import Profile
 from specnorm_audit._core.safe_text import one_line, plural
 from specnorm_audit._core.table import Table, header_key
+from specnorm_audit._reading.nested import parse_nested
 from specnorm_audit._reading.sources import read_source
 
 _WHOLE_NUMBER = re.compile(r"\+?0*([0-9]+?)(?:[.,]0{1,2})?")
@@ -71,19 +70,25 @@ def _normalised(name: str, cells: list[str], profile: Profile, notices: list[str
     absent = {marker.strip().casefold() for marker in profile.columns.absent}
     longest = max(map(len, absent), default=0)
     canonical = _canonical_form(name, profile)
+    distinct = set(cells)
+    # An id such as 1.0 beside 1.1 is a name. When every id ends that way, they were integers once.
+    is_name = name == profile.roles.id and not all(cell.endswith(".0") for cell in distinct if cell)
     forms: dict[str, str] = {}
     changes = []
-    for cell in set(cells):
+    for cell in distinct:
         text = _tidied(cell)
         if len(text) <= longest and text.casefold() in absent:
             text = ""
         elif canonical and (text := canonical(text)) != cell:
             changes.append((cell, text))
-        forms[cell] = text
+        elif len(text) < 24 and not (canonical or is_name):
+            text = _untyped(text)
+        if text is not cell:
+            forms[cell] = text
     if changes:
         changed = {old for old, _ in changes}
         notices.append(f"{name}: {_example(changes, sum(cell in changed for cell in cells), 'value')}")
-    return [forms[cell] for cell in cells]
+    return list(map(forms.get, cells, cells)) if forms else cells
 
 
 def _tidied(cell: str) -> str:
@@ -91,26 +96,32 @@ def _tidied(cell: str) -> str:
     text = cell.strip(" \t\r\n\xa0\u3000")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not text.isascii():
-        # A lone surrogate can come from JSON, and no library downstream accepts one.
-        text = unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
-    if text.startswith(("['", '["')) and (parts := parse_list(text)) is not None:
-        return json.dumps(parts, ensure_ascii=False)
+    if text and text[0] in "[{" and (value := parse_nested(text)) is not None:
+        text = value
+    return text if text.isascii() else unicodedata.normalize("NFC", _encodable(text))
+
+
+def _encodable(text: str) -> str:
+    """A lone surrogate can come from JSON, and no library downstream accepts one."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return re.sub("[\ud800-\udfff]", "\ufffd", text)
     return text
+
+
+def _untyped(text: str) -> str:
+    """A number or truth value that was written as text, spelt as it is when read from a typed format."""
+    if text in ("True", "TRUE", "False", "FALSE"):
+        return text.lower()
+    return text[:-2] if text.endswith(".0") and text[:-2].removeprefix("-").isdecimal() else text
 
 
 def parse_list(cell: str) -> list[str] | None:
     """The texts in a cell that holds a list of them, as JSON or as Python writes it."""
-    if not (cell.startswith("[") and cell.endswith("]")):
-        return None
-    for parse in (json.loads, ast.literal_eval):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                value = parse(cell)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-        if isinstance(value, list) and all(isinstance(part, str) for part in value):
-            return [re.sub("[\ud800-\udfff]", "\ufffd", part) for part in value]
+    value = json.loads(text) if cell.startswith("[") and (text := parse_nested(cell)) else None
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        return list(map(_encodable, value))
     return None
 
 
@@ -126,10 +137,16 @@ def _canonical_form(name: str, profile: Profile) -> Callable[[str], str] | None:
 
 
 def _whole_number(text: str) -> str:
-    return match[1] if (match := _WHOLE_NUMBER.fullmatch(text)) else text
+    match = len(text) < 24 and _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", text))
+    return match[1] if match else text
 
 
 def _one_of(values: list[str], mapping: dict[str, str]) -> Callable[[str], str]:
     exact = {value: value for value in values} | mapping
     loose = {spelling.casefold(): value for spelling, value in exact.items()}
-    return lambda text: exact.get(text) or loose.get(_whole_number(text).casefold(), text)
+
+    def canonical(text: str) -> str:
+        bare = unicodedata.normalize("NFKC", text).casefold()
+        return exact.get(text) or loose.get(bare) or loose.get(_whole_number(bare)) or _untyped(text)
+
+    return canonical

@@ -122,7 +122,9 @@ def _first_lines(file: DataFile, layout: _Layout) -> list[list[str]]:
 
 def _layout(file: DataFile, known_columns: Collection[str]) -> _Layout:
     with file.text() as text:
-        sample = text.read(CHUNK)
+        sample = text.read(CHUNK // 16)
+        if sample.count("\n") < SAMPLE_ROWS // 2:
+            sample += text.read(CHUNK * 8)
     usual = "\t" if suffix_of(file.path) in (".tsv", ".tab") else ","
     declared = re.match(r'"?sep=([,;|\t])"?[\r\n]', sample, re.IGNORECASE)
     separators = [declared[1]] if declared else dict.fromkeys([usual, *_SEPARATORS])
@@ -215,9 +217,9 @@ def _records(file: DataFile, layout: _Layout) -> Iterator[_Record]:
         source = lines(text)
         for _ in islice(source, layout.top_lines):
             taken.clear()
-        quoting = csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE
+        quote = '"' if layout.quoted else None
         reader = csv.reader(
-            source, delimiter=layout.separator, quoting=quoting, skipinitialspace=layout.spaced, strict=True
+            source, delimiter=layout.separator, quotechar=quote, skipinitialspace=layout.spaced, strict=True
         )
         while True:
             try:

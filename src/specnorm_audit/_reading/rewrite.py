@@ -53,7 +53,7 @@ def _write(file: DataFile, edits: Edits, out: IO[bytes]) -> None:
 
         workbook_edits.write(file, edits, out)
     else:
-        (json_edits if file.format == "JSON" else delimited).write(file, edits, out)
+        (json_edits.write if file.format == "JSON" else delimited.write)(file, edits, out)
 
 
 def _edits(read: TableBuilder, changes: Mapping[int, Mapping[str, str]], drop: Collection[int]) -> Edits:

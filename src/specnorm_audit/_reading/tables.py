@@ -27,7 +27,7 @@ def read_cells(file: DataFile, known_columns: Collection[str]) -> TableBuilder:
         from specnorm_audit._reading import workbook
 
         return workbook.read(file, known_columns)
-    builder = (json_records if file.format == "JSON" else delimited).read(file, known_columns)
+    builder = (json_records.read if file.format == "JSON" else delimited.read)(file, known_columns)
     if file.encoding.notice:
         builder.note(file.encoding.notice)
     return builder
