@@ -1,0 +1,1 @@
+"""Drafting a profile from the data alone."""
