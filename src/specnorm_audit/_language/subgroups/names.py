@@ -1,0 +1,155 @@
+"""Names of regions, peoples and religions, and their variants."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from specnorm_audit._language import countries
+from specnorm_audit._language.subgroups.words import Phrases, Word, among, data, listed, phrases, singular, split
+
+KINDS = ("region", "ethnicity", "religion")
+# A value longer than this is prose, and what follows adds only chance matches.
+_LONGEST_VALUE = 300
+_SHORTEST_STEM = 4
+_SAME_SPELLING = 85
+
+
+@dataclass(frozen=True)
+class Group:
+    """A known group. A religion's `path` starts with those of the religions it is a branch of."""
+
+    path: str
+    kind: str
+
+    def within(self, other: "Group") -> bool:
+        return f"{self.path}/".startswith(f"{other.path}/")
+
+
+@dataclass(frozen=True)
+class Names:
+    """What a dimension's value names, less the country, its nationality and words such as "region"."""
+
+    groups: frozenset[Group]
+    # The words that tell it from other groups.
+    keys: frozenset[str]
+    bearings: frozenset[str]
+    # Whether it holds a proper name, as against a description such as "nomadic tribes".
+    proper: bool
+
+    def find(self, words: Sequence[Word]) -> list[tuple[int, int]]:
+        """The slices of `words` that name it, a variant of it, or a wider or narrower branch of it."""
+        spans, taken = [], set[int]()
+        for first, last, group in known_groups(words):
+            related = any(group.within(own) or own.within(group) for own in self.groups)
+            if related:
+                spans.append((first, last))
+            # Two known groups differ however alike they look (Hindu, Sindhi).
+            if related or (self.groups and not any(word.key in self.keys for word in words[first:last])):
+                taken.update(range(first, last))
+        spans += [
+            (at, at + 1)
+            for at, word in enumerate(words)
+            if word.capitalised and at not in taken and any(same_name(word.key, key) for key in self.keys)
+        ]
+        return sorted(spans)
+
+
+@lru_cache(maxsize=1 << 14)
+def names_in(value: str, country: str) -> Names:
+    value = value[:_LONGEST_VALUE]
+    everything = split(value)
+    words = without_nation(value, everything, country)
+    known = list(known_groups(words, any_case=True))
+    religious = {at for first, last, group in known if group.kind == "religion" for at in range(first, last)}
+    code = countries.resolve(country)
+    nation = [word.key for word in split(countries.name(code) if code else country[:_LONGEST_VALUE])]
+    grouped = {at for first, last, _ in known for at in range(first, last)}
+    telling = [
+        word
+        for at, word in enumerate(words)
+        if at not in religious
+        and _is_telling(word)
+        and (at in grouped or not any(same_name(word.key, part) for part in nation))
+    ]
+    named = [word for word in telling if word.capitalised]
+    return Names(
+        groups=frozenset(group for *_, group in known),
+        keys=frozenset(word.key for word in named or telling),
+        bearings=bearings(words),
+        proper=bool(known or named),
+    )
+
+
+def _is_telling(word: Word) -> bool:
+    plain = any(among(word, name) for name in ("function", "unspecific", "unnamed")) or word.key in _bearings()
+    return not plain and len(word.key) > 1 and word.key.isalpha()
+
+
+def without_nation(text: str, words: Sequence[Word], country: str) -> list[Word]:
+    """The words, less those of the country's name and nationality. Scotland and Persian, being subgroups, stay."""
+    code = countries.resolve(country)
+    national = {
+        place
+        for mention in countries.mentions(text)
+        if code in mention.codes
+        for place in range(mention.start, mention.end)
+    }
+    if not national:
+        return list(words)
+    # A name that runs past the nationality (Upper Egypt) is a subgroup's too, but not "Islamic" in a country's name.
+    kept = {
+        at
+        for first, last, group in known_groups(words)
+        if group.kind != "religion" or any(word.start not in national for word in words[first:last])
+        for at in range(first, last)
+    }
+    return [word for at, word in enumerate(words) if word.start not in national or at in kept]
+
+
+def known_groups(words: Sequence[Word], *, any_case: bool = False) -> Iterator[tuple[int, int, Group]]:
+    for first, last, group in _groups().find(words):
+        if any_case or words[first].capitalised or words[last - 1].capitalised or group.kind == "religion":
+            yield first, last, group
+
+
+def bearings(words: Sequence[Word]) -> frozenset[str]:
+    return frozenset(part for *_, bearing in _bearings().find(words) for part in bearing.split())
+
+
+@lru_cache(maxsize=1 << 16)
+def same_name(one: str, other: str) -> bool:
+    """Whether two words are forms of one name: Sicily and Sicilians, Hadramawt and Hadramaut."""
+    if one in (other, f"{other}s") or other == f"{one}s":
+        return True
+    if one[:1] != other[:1] or any(key in listed("function") or key in listed("unnamed") for key in (one, other)):
+        return False
+    if _stems(one) & _stems(other):
+        return True
+    from rapidfuzz.fuzz import ratio
+
+    pairs = ((first, second) for first in _stems(one) for second in _stems(other))
+    return any(min(len(first), len(second)) > 5 and ratio(first, second) >= _SAME_SPELLING for first, second in pairs)
+
+
+@lru_cache(maxsize=1 << 14)
+def _stems(key: str) -> frozenset[str]:
+    endings = ["", *data("groups")["names"]["endings"].split()]
+    stems = {form.removesuffix(ending) for form in (key, singular(key)) for ending in endings}
+    return frozenset(stem for stem in stems if len(stem) >= _SHORTEST_STEM)
+
+
+@cache
+def _groups() -> Phrases[Group]:
+    found = {
+        name: Group(path, "religion") for path, names in data("groups")["religions"].items() for name in phrases(names)
+    }
+    for kind, table in (("ethnicity", "peoples"), ("region", "regions")):
+        for line in data("groups")["names"][table].replace(";", "\n").splitlines():
+            names = phrases(line)
+            found |= {name: Group(names[0], kind) for name in names}
+    return Phrases(found)
+
+
+@cache
+def _bearings() -> Phrases[str]:
+    return Phrases({word: name for name, words in data("groups")["bearings"].items() for word in phrases(words)})
