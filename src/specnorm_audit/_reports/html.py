@@ -22,6 +22,7 @@ class Chart:
     title: str
     values: list[SliceCount]
     left_out: int
+    standing_out: list[SliceCount]
 
 
 def as_html(audit: Audit) -> bytes:
@@ -39,6 +40,7 @@ def as_html(audit: Audit) -> bytes:
         "wording": wording,
         "plural": plural,
         "wilson": wilson,
+        "rate_scale": _rate_scale,
         "describe_share": describe_share,
         "describe_estimate": describe_estimate,
         "limit": _LIST_LIMIT,
@@ -71,4 +73,20 @@ def _charts(report: Report, levels: list[str]) -> list[Chart]:
         groups.append(("Specificity", sorted(specificity, key=lambda count: order.get(count.value, len(order)))))
     groups = [(title, values) for title, values in (*groups, *slices.items()) if values]
     most = min(_LIST_LIMIT, _CHART_ROWS // max(len(groups), 1))
-    return [Chart(title, values[:most], max(len(values) - most, 0)) for title, values in groups]
+    overall = data.flagged / max(data.rows, 1)
+    return [
+        Chart(title, values[:most], max(len(values) - most, 0), _standing_out(values, overall))
+        for title, values in groups
+    ]
+
+
+def _standing_out(values: list[SliceCount], overall: float) -> list[SliceCount]:
+    """Ranked by the interval's lower end, so that a tiny slice does not lead by luck."""
+    floors = {count: wilson(count.flagged, count.rows)[0] for count in values if count.flagged >= 3}
+    return sorted((count for count in floors if floors[count] > overall), key=lambda count: -floors[count])[:3]
+
+
+def _rate_scale(values: list[SliceCount]) -> float:
+    """A round end for the axis. Real flag rates are low, and would all sit at the left of one that ran to 100%."""
+    highest = max(count.flagged / count.rows for count in values)
+    return next((top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if top >= 1.4 * highest), 1.0)

@@ -47,7 +47,7 @@ def judged_items(rule: RuleResult, report: Report) -> int:
 
 
 def by_urgency(report: Report) -> list[RuleResult]:
-    return sorted(report.rules, key=lambda rule: (_URGENCY.index(rule.status), -rule.high, -rule.flagged))
+    return sorted(report.rules, key=lambda rule: (_URGENCY.index(rule.status), -rule.flagged))
 
 
 def by_rule(findings: Iterable[Finding]) -> defaultdict[str, list[Finding]]:

@@ -51,7 +51,8 @@ function fields(item, columns, findings) {
     const text = filled ? highlighted(item.cells[column], here.filter((f) => f.quote)) : [element("em", "", "empty")];
     const value = element("dd", settings.labels.includes(column) ? "label" : "", ...text);
     value.dir = "auto";
-    list.append(element("dt", here.length ? "flagged" : "", column), value);
+    const name = column.split(/(?<=_)/).flatMap((part) => [part, element("wbr")]);
+    list.append(element("dt", here.length ? "flagged" : "", ...name), value);
   }
   return list.children.length ? list : null;
 }
