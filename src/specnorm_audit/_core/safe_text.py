@@ -14,7 +14,7 @@ _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 
 def visible(text: str) -> str:
     """The text with each character that cannot be shown written as its escape."""
-    return _UNSHOWABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else _UNSHOWABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def one_line(text: str, limit: int = 200) -> str:

@@ -146,7 +146,7 @@ def _reliability(rule: RuleResult, report: Report) -> str:
     if (known := rule.accuracy) is None:
         return f"This detector's recall and false alarms have not been measured.{confident}"
     text = (
-        f"Measured on {known.measured_on}, it found {share_of(known.found, known.defective, 'such fault')} and "
+        f"Measured on {known.measured_on}, this check found {share_of(known.found, known.defective, 'such fault')} and "
         f"wrongly flagged {share_of(known.false_alarms, known.others, 'other item')}"
     )
     if rule.flagged * known.others <= known.false_alarms * judged_items(rule, report):
