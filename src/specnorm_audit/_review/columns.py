@@ -1,7 +1,7 @@
 """The names and cell formats that sheets are written with and read back by."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.table import header_key
@@ -10,10 +10,14 @@ from specnorm_audit._review.items import ItemKey
 VERDICTS = ("keep", "relabel", "drop")
 UNSURE = "unsure"
 CROSS_REGION_ANSWERS = ("yes", "no", UNSURE)
+CHOICE_SEPARATOR = " | "
+# What the import needs and a reviewer does not.
+BOOKKEEPING = ("row", "split", "fingerprint", "priority", "rules", "copy", "label_choices")
 OWN_COLUMNS = (
-    *("item_id", "row", "split", "fingerprint", "copy", "rules", "priority", "reasons", "suggested", "opinions"),
-    *("ticket", "verdict", "cross_region", "reviewer", "note"),
+    *BOOKKEEPING,
+    *("item_id", "ticket", "reasons", "suggested", "opinions", "verdict", "cross_region", "reviewer", "note"),
 )
+OPINION = re.compile(r" \((?:triage|validation|adjudication)\): ")
 BLIND_ROLES = ("country", "source_norm", "scenario", "question", "choices", "persona", "generic_persona")
 OPEN_ROLES = (*BLIND_ROLES, "reasoning", "evidence", "label", "generic_label")
 
@@ -42,6 +46,12 @@ def fingerprint_cell(key: ItemKey) -> str:
 
 def copy_cell(key: ItemKey) -> str:
     return f"{key.copy} of {key.copies}" if key.copies > 1 else ""
+
+
+def choices_cell(labels: Sequence[str]) -> str:
+    """The allowed labels, so that the import needs no profile. A long list is not worth repeating on every row."""
+    fits = len(labels) <= 20 and not any("|" in label for label in labels)
+    return CHOICE_SEPARATOR.join(labels) if fits else ""
 
 
 def rules_cell(seen: Iterable[tuple[str, str]]) -> str:

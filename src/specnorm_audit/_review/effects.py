@@ -5,7 +5,12 @@ from pathlib import Path
 
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.report import Estimate
+from specnorm_audit._core.safe_text import plural
 from specnorm_audit._engine.gate import Waiver
+from specnorm_audit._review.decisions import place, some_ids
+from specnorm_audit._review.estimates import estimates
+from specnorm_audit._review.items import Items
+from specnorm_audit._review.ledger import load_ledger
 
 
 @dataclass(frozen=True)
@@ -16,4 +21,15 @@ class Effects:
 
 
 def ledger_effects(path: Path, data: Dataset) -> Effects:
-    raise NotImplementedError
+    ledger = load_ledger(path)
+    placement = place(ledger.verdicts.values(), Items(data))
+    cases = placement.current
+    waivers = frozenset(
+        (index, rule, column) for index, case in cases.items() if case.action == "keep" for rule, column in case.seen
+    )
+    notices = [placement.stale_notice()] if placement.stale else []
+    if unsettled := [data.ids[index] for index, case in cases.items() if case.action == "unsettled"]:
+        notices.append(f"Reviewers have not settled {plural(len(unsettled), 'item')}: {some_ids(unsettled)}.")
+    if pending := sum(case.action in ("relabel", "drop") for case in cases.values()):
+        notices.append(f"Reviewers relabelled or dropped {plural(pending, 'item')}; `review apply` makes the changes.")
+    return Effects(waivers, estimates(ledger), notices)

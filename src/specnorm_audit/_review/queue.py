@@ -91,7 +91,7 @@ def queue_header(data: Dataset) -> list[str]:
     return [
         *("item_id", "row", "split", "fingerprint"),
         *columns.shown_columns(data, columns.OPEN_ROLES),
-        *("priority", "reasons", "suggested", "rules", "copy"),
+        *("priority", "reasons", "suggested", "rules", "copy", "label_choices"),
         *("verdict", *(f"new_{column}" for column in data.label_columns), "reviewer", "note"),
     ]
 
@@ -99,6 +99,7 @@ def queue_header(data: Dataset) -> list[str]:
 def queue_rows(items: Items, queue: Iterable[Queued]) -> Iterator[list[object]]:
     data = items.data
     shown = columns.shown_columns(data, columns.OPEN_ROLES).values()
+    choices = columns.choices_cell(data.profile.labels.values)
     blanks = [""] * (3 + len(data.label_columns))
     for index, priority, findings in queue:
         key = items.key(index)
@@ -110,6 +111,7 @@ def queue_rows(items: Items, queue: Iterable[Queued]) -> Iterator[list[object]]:
             "\n".join(dict.fromkeys(_suggestion(f, index, data) for f in findings if f.suggested)),
             columns.rules_cell((finding.rule, finding.column) for finding in findings),
             columns.copy_cell(key),
+            choices,
             *blanks,
         ]
 

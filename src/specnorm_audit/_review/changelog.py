@@ -1,0 +1,114 @@
+"""The changelog of a corrected release, in Markdown."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from specnorm_audit._core.dataset import Dataset
+from specnorm_audit._core.safe_text import one_line, plural
+from specnorm_audit._review.corrections import Corrections
+from specnorm_audit._review.decisions import Case
+
+
+def summary(corrections: Corrections) -> str:
+    relabelled = len(corrections.labels.keys() - corrections.neutral)
+    text = f"{plural(relabelled, 'item')} relabelled, {len(corrections.dropped):,} dropped"
+    if corrections.neutral:
+        text += f", {len(corrections.neutral):,} relabelled into the neutral cohort and so removed from the release"
+    return f"{text}. {len(corrections.data) - len(corrections.leaving):,} of {len(corrections.data):,} remain."
+
+
+def changelog(corrections: Corrections, new: Dataset) -> str:
+    """`new` is the written file, read back, so that the counts are those of what will ship."""
+    old, placement = corrections.data, corrections.placement
+
+    def named(index: int) -> list[str]:
+        several = len(old) > 1 and old.splits[0] != old.splits[-1]
+        return [old.ids[index], f"{old.splits[index]} {old.rows[index]}" if several else str(old.rows[index])]
+
+    def relabelled(indexes: Iterable[int]) -> list[list[str]]:
+        return [
+            [
+                *named(i),
+                "; ".join(f"{c}: {old.columns[c][i] or 'empty'} to {v}" for c, v in corrections.labels[i].items()),
+                f"{old.cohorts[i] or 'none'} to {corrections.cohorts[i]}" if i in corrections.cohorts else "",
+                _grounds(placement.current[i]),
+            ]
+            for i in sorted(indexes)
+        ]
+
+    moves = Counter((old.cohorts[index] or "none", cohort or "none") for index, cohort in corrections.cohorts.items())
+    before, after = _counts(old), _counts(new)
+    change_header = ["item", "old row", "change", "cohort move", "reviewers"]
+    parts = [
+        f"# Changes from {_inert(old.name)} to {_inert(new.name)}",
+        summary(corrections),
+        f"- Old SHA-256: `{old.sha256}`\n- New SHA-256: `{new.sha256}`",
+        _section(
+            "Counts for the card",
+            ["count", "old", "new"],
+            [[name, f"{before.get(name, 0):,}", f"{after.get(name, 0):,}"] for name in before | after],
+        ),
+        _section("Cohort moves", ["from", "to", "items"], [[*move, f"{n:,}"] for move, n in sorted(moves.items())]),
+        _section(
+            "Relabelled",
+            change_header,
+            relabelled(corrections.labels.keys() - corrections.neutral),
+            f"{_inert(old.column_of('reasoning'))} was not rewritten, so it may argue for the old label."
+            if old.has("reasoning") and any(old.column_of("generic_label") in c for c in corrections.labels.values())
+            else "",
+        ),
+        _section(
+            "Relabelled into the neutral cohort",
+            change_header,
+            relabelled(corrections.neutral),
+            "The neutral cohort is not released, so these items left the release.",
+        ),
+        _section(
+            "Dropped",
+            ["item", "old row", "reviewers"],
+            [[*named(index), _grounds(placement.current[index])] for index in sorted(corrections.dropped)],
+        ),
+        _section(
+            "Not applied: unsettled",
+            ["item", "old row", "opinions"],
+            [[*named(index), _opinions(placement.current[index])] for index in corrections.unsettled],
+            "Reviewers disagree or are unsure, so these items are unchanged.",
+        ),
+        _section(
+            "Not applied: stale",
+            ["item", "opinions"],
+            [[case.item_id, _opinions(case)] for case in placement.stale],
+            "These items were changed or removed after they were reviewed.",
+        ),
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _counts(data: Dataset) -> dict[str, int]:
+    counts = {"items": len(data)}
+    if data.has("country"):
+        counts["countries"] = len(set(data.cells("country")) - {""})
+    groups = {"split": data.splits if len(set(data.splits)) > 1 else [], "cohort": data.cohorts}
+    groups |= {column: data.columns[column] for column in (data.column_of("specificity"), *data.label_columns) if column}
+    for name, cells in groups.items():
+        counts |= {f"{name}: {value}": count for value, count in sorted(Counter(cells).items()) if value}
+    return counts
+
+
+def _grounds(case: Case) -> str:
+    said = (f"{v.reviewer} ({v.note or 'cross-region'})" if v.note or v.cross_region == "yes" else v.reviewer for v in case.standing)
+    return "; ".join(dict.fromkeys(said))
+
+
+def _opinions(case: Case) -> str:
+    return "; ".join(verdict.opinion for verdict in case.verdicts)
+
+
+def _section(title: str, header: Sequence[str], rows: Sequence[Sequence[str]], remark: str = "") -> str:
+    lines = [f"| {' | '.join(map(_inert, row))} |" for row in (header, ["---"] * len(header), *rows)]
+    return "\n\n".join(filter(None, [f"## {title}", remark, "\n".join(lines)])) if rows else ""
+
+
+def _inert(text: str) -> str:
+    return re.sub(r"[\\|<>\[\]`*]", r"\\\g<0>", one_line(text, 400))
