@@ -57,7 +57,9 @@ def export(
     overlap: Annotated[float, typer.Option(metavar="SHARE", help="The share of items that all reviewers get.")] = 0.2,
     file_format: Annotated[Format, typer.Option("--format", help="The sheets' format.")] = Format.XLSX,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the sheets.")] = Path("review"),
-    report: Annotated[Path, typer.Option(metavar="REPORT.json", help="The audit of DATA.")] = Path("reports/report.json"),
+    report: Annotated[Path, typer.Option(metavar="REPORT.json", help="The audit of DATA.")] = Path(
+        "reports/report.json"
+    ),
     ledger: LedgerOption = _LEDGER,
     seed: Annotated[int, typer.Option(metavar="N", help="Validation: the same seed draws the same sample.")] = 0,
     flagged_share: Annotated[

@@ -90,14 +90,19 @@ def _counts(data: Dataset) -> dict[str, int]:
     if data.has("country"):
         counts["countries"] = len(set(data.cells("country")) - {""})
     groups = {"split": data.splits if len(set(data.splits)) > 1 else [], "cohort": data.cohorts}
-    groups |= {column: data.columns[column] for column in (data.column_of("specificity"), *data.label_columns) if column}
+    groups |= {
+        column: data.columns[column] for column in (data.column_of("specificity"), *data.label_columns) if column
+    }
     for name, cells in groups.items():
         counts |= {f"{name}: {value}": count for value, count in sorted(Counter(cells).items()) if value}
     return counts
 
 
 def _grounds(case: Case) -> str:
-    said = (f"{v.reviewer} ({v.note or 'cross-region'})" if v.note or v.cross_region == "yes" else v.reviewer for v in case.standing)
+    said = (
+        f"{v.reviewer} ({v.note or 'cross-region'})" if v.note or v.cross_region == "yes" else v.reviewer
+        for v in case.standing
+    )
     return "; ".join(dict.fromkeys(said))
 
 

@@ -46,7 +46,9 @@ def plan(data: Dataset, ledger: Ledger) -> Corrections:
             corrections.dropped.add(index)
         elif case.action == "relabel":
             before = labels_of(data, index)
-            asked = dict(_checked(column, label, known, data, index) for column, label in case.decision.new_labels.items())
+            asked = dict(
+                _checked(column, label, known, data, index) for column, label in case.decision.new_labels.items()
+            )
             if changes := {column: label for column, label in asked.items() if label != before[column]}:
                 corrections.labels[index] = changes
             if len(before) == 2:
@@ -121,7 +123,9 @@ def _splits_of(sources: Sequence[Path], tables: Mapping[str, Table]) -> list[str
     for source in sources:
         digest = hashlib.sha256(read_bytes(source, "data")).hexdigest()
         if not (matches := [split for split in left if left[split] == digest]):
-            raise InputError(f"{source} is not one whole split, so it cannot be rewritten. Give one file for each split.")
+            raise InputError(
+                f"{source} is not one whole split, so it cannot be rewritten. Give one file for each split."
+            )
         splits.append(split := min(matches, key=lambda split: tables[split].name != source.name))
         del left[split]
     return splits
@@ -132,7 +136,7 @@ def _spellings(table: Table, data: Dataset, split: str, column: str) -> dict[str
     written = next(cells for name, cells in table.columns.items() if header_key(name) == header_key(column))
     meant = (cell for cell, part in zip(data.columns[column], data.splits, strict=True) if part == split)
     counts = Counter(zip(meant, map(str.strip, written), strict=True))
-    seen = {value: spelling for value, spelling in sorted(counts, key=lambda pair: (counts[pair], pair))}
+    seen = dict(sorted(counts, key=lambda pair: (counts[pair], pair)))
     if column in data.label_columns and any(value != spelling for value, spelling in seen.items()):
         return {value: spelling for spelling, value in reversed(data.profile.labels.mapping.items())} | seen
     return seen

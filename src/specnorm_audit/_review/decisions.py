@@ -115,7 +115,9 @@ def _matched(family: dict[int, Case], copies: int, indexes: list[int], data: Dat
         distinct = len(set(named.values())) == len(named) and len(indexes) > copies - len(leaving)
         return named if distinct else {n: index for n, index in named.items() if n not in leaving}
     taken = set(named.values())
-    return dict(zip((n for n in family if n not in named), (i for i in indexes if i not in taken), strict=False)) | named
+    return (
+        dict(zip((n for n in family if n not in named), (i for i in indexes if i not in taken), strict=False)) | named
+    )
 
 
 def _latest(verdicts: list[Verdict], key: ItemKey) -> list[Verdict]:

@@ -22,7 +22,9 @@ def estimates(ledger: Ledger) -> list[Estimate]:
     found = []
     for (sample_id, subject), tally in sorted(tallies.items(), key=lambda pair: pair[0][0]):
         sample = ledger.samples[sample_id]
-        strata = [Stratum(n, tally[s, "error"], tally[s, "sound"], tally[s, "unsettled"]) for s, n in sample.strata.items()]
+        strata = [
+            Stratum(n, tally[s, "error"], tally[s, "sound"], tally[s, "unsettled"]) for s, n in sample.strata.items()
+        ]
         if settled := sum(stratum.errors + stratum.sound for stratum in strata):
             rate, low, high = weighted_rate(strata)
             found.append(

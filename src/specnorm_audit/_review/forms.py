@@ -59,7 +59,9 @@ def triage_form(items: Items, queue: Sequence[Queued]) -> Form:
 
 def blind_form(data: Dataset, sample: Sample, draws: Mapping[int, Draw]) -> Form:
     shown = columns.shown_columns(data, columns.BLIND_ROLES)
-    personas = {data.column_of(role): data.column_of(role.replace("label", "persona")) for role in ("label", "generic_label")}
+    personas = {
+        data.column_of(role): data.column_of(role.replace("label", "persona")) for role in ("label", "generic_label")
+    }
     choices = list(dict.fromkeys([*sample.choices, columns.UNSURE])) if sample.choices else []
     undecided = data.profile.labels.undecided
     doubt = f"Choose {undecided} if there is no one right answer, and unsure" if undecided else "Choose unsure"

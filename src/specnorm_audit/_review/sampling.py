@@ -34,7 +34,9 @@ def draw_sample(
     chosen = {
         index: name for name in strata for index in heapq.nsmallest(sizes[name], members[name], lambda i: lot(seed, i))
     }
-    questions = {_answer_header(data, role): data.column_of(role) for role in ("label", "generic_label") if data.has(role)}
+    questions = {
+        _answer_header(data, role): data.column_of(role) for role in ("label", "generic_label") if data.has(role)
+    }
     sample = Sample(
         type="sample",
         id=_digest(repr((data.sha256, seed, strata, questions, [lot(seed, index) for index in chosen])))[:8],

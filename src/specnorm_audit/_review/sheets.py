@@ -136,7 +136,7 @@ def _blind_verdict(row: Row, reviewer: str, ledger: Ledger) -> Verdict | None:
             return None
         raise BadCell(
             "ticket",
-            f"the ledger has no ticket '{one_line(row['ticket'], 40)}'. Use the --ledger that `review export` wrote to.",
+            f"the ledger has no ticket '{one_line(row['ticket'], 40)}'. Give the --ledger of `review export`.",
         )
     sample = ledger.samples[draw.sample]
     allowed = [*sample.choices, columns.UNSURE] if sample.choices else []

@@ -36,7 +36,9 @@ def _progress(ledger: Ledger) -> ResultTable:
     ]
     spellings = {name.casefold(): name for name in (*(name for _, _, name in asked), *(v.reviewer for v in verdicts))}
     done: Counter[tuple[str, str]] = Counter((verdict.mode, verdict.reviewer.casefold()) for verdict in verdicts)
-    left = Counter((mode, name.casefold()) for mode, item, name in asked if (mode, item, name.casefold()) not in answered)
+    left = Counter(
+        (mode, name.casefold()) for mode, item, name in asked if (mode, item, name.casefold()) not in answered
+    )
     rows = [
         [mode, spellings[name] or "(anyone)", f"{done[mode, name]:,}", f"{left[mode, name]:,}"]
         for mode, name in sorted({*done, *left})

@@ -16,7 +16,8 @@ from specnorm_audit._review.columns import BOOKKEEPING
 from specnorm_audit._review.forms import Form, Question
 
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
-_RULED = Border(*[Side("thin", color="D0D0D0")] * 4)
+_LINE = Side("thin", color="D0D0D0")
+_RULED = Border(left=_LINE, right=_LINE, top=_LINE, bottom=_LINE)
 _HEADER_FILL, _ANSWER_FILL = PatternFill("solid", fgColor="1F3864"), PatternFill("solid", fgColor="FFF8DC")
 _LINE_POINTS, _TALLEST_ROW = 15, 300
 _LONGEST_CELL, _LONGEST_RULE_TEXT = 32_767, 255
