@@ -5,10 +5,12 @@ import hashlib
 import importlib.util
 import json
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from specnorm_audit._core.errors import RuleError
@@ -23,6 +25,14 @@ ENCODER_WEIGHTS, ENCODER_TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.jso
 _ENCODER_SHA256 = {
     ENCODER_WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     ENCODER_TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+NLI_NAME = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+_NLI_REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+_NLI_SHA256 = {
+    "config.json": "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57",
+    "model.safetensors": "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
+    "tokenizer.json": "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
+    "tokenizer_config.json": "557b3d33d3f41b81ad769244e506549e98a1857d41dd58160aacd4d98d710b5a",
 }
 _MANIFEST = "checksums.json"
 
@@ -52,13 +62,30 @@ def encoder_model(settings: Models) -> Model:
     variable = "SPECNORM_AUDIT_ENCODER_MODEL"
     folder = os.environ.get(variable) or settings.encoder
     if not folder:
-        return _fetched("all-MiniLM-L6-v2", _download_encoder, variable)
+        download = partial(_download_pinned, ENCODER_NAME, _ENCODER_REVISION, _ENCODER_SHA256)
+        return _fetched("all-MiniLM-L6-v2", download, variable)
     if not all(Path(folder, name).is_file() for name in _ENCODER_SHA256):
         raise RuleError(f"{folder} must hold {' and '.join(_ENCODER_SHA256)}. Correct {variable} or models.encoder.")
     return Model(Path(folder), _version({name: _sha256(Path(folder, name)) for name in _ENCODER_SHA256}))
 
 
-def _fetched(name: str, download: Callable[[Path], Path], variable: str) -> Model:
+def nli_model(settings: Models) -> Model:
+    """The folder or Hugging Face model that the user names, else the pinned default. Needs no torch."""
+    variable = "SPECNORM_AUDIT_NLI_MODEL"
+    name = os.environ.get(variable) or settings.nli or NLI_NAME
+    if Path(name, "config.json").is_file():
+        files = sorted(path for path in Path(name).iterdir() if path.is_file())
+        return Model(Path(name), _version({path.name: _sha256(path) for path in files}))
+    if Path(name).is_dir() or not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name):
+        raise RuleError(
+            f"{name} is neither a folder with a config.json nor a model's name. Correct {variable} or models.nli."
+        )
+    pinned = partial(_download_pinned, NLI_NAME, _NLI_REVISION, _NLI_SHA256)
+    download = pinned if name == NLI_NAME else partial(_download_named, name)
+    return _fetched(name.replace("/", "--"), download, variable, "models fetch --deep")
+
+
+def _fetched(name: str, download: Callable[[Path], Path], variable: str, command: str = "models fetch") -> Model:
     folder = cache_folder() / "models" / name
     if version := _verified(folder):
         return Model(folder, version)
@@ -77,7 +104,7 @@ def _fetched(name: str, download: Callable[[Path], Path], variable: str) -> Mode
     except Exception as error:
         cause = str(error).partition("\n")[0][:120] or type(error).__name__
         raise RuleError(
-            f"The model {name} is not on this machine and could not be fetched. Run `specnorm-audit models fetch` "
+            f"The model {name} is not on this machine and could not be fetched. Run `specnorm-audit {command}` "
             f"with a network, or set {variable} to a folder that holds it. (Cause: {cause})"
         ) from error
     return Model(folder, _version(_checksums(folder)))
@@ -113,18 +140,30 @@ def _download_spacy(scratch: Path) -> Path:
     return next((scratch / "package").rglob("config.cfg")).parent
 
 
-def _download_encoder(scratch: Path) -> Path:
+def _download_pinned(repository: str, revision: str, checksums: dict[str, str], scratch: Path) -> Path:
     quieten_hub()
     from huggingface_hub import hf_hub_download
 
     folder = scratch / "model"
-    for name, expected in _ENCODER_SHA256.items():
-        path = hf_hub_download(ENCODER_NAME, name, revision=_ENCODER_REVISION, cache_dir=scratch / "hub")
+    for name, expected in checksums.items():
+        path = hf_hub_download(repository, name, revision=revision, cache_dir=scratch / "hub")
         if _sha256(Path(path)) != expected:
             raise ValueError(f"{name} does not have the expected checksum")
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, folder / name)
     return folder
+
+
+def _download_named(repository: str, scratch: Path) -> Path:
+    quieten_hub()
+    from huggingface_hub import snapshot_download
+
+    # Neither pickled weights nor code: both can run anything when loaded.
+    wanted = ["*.json", "*.safetensors", "*.model", "*.txt"]
+    snapshot = snapshot_download(repository, allow_patterns=wanted, ignore_patterns="*/*", cache_dir=scratch / "hub")
+    if not any(Path(snapshot).glob("*.safetensors")):
+        raise ValueError("it has no safetensors weights")
+    return Path(shutil.copytree(snapshot, scratch / "model"))
 
 
 def quieten_hub() -> None:
