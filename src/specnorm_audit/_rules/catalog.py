@@ -48,5 +48,5 @@ def expand(names: Iterable[str], where: str) -> set[str]:
 def measured_accuracy(rule_id: str, *, deep: bool) -> Accuracy | None:
     """From the file that benchmarks/accuracy.py writes."""
     measured = json.loads(files("specnorm_audit._rules").joinpath("accuracy.json").read_bytes())
-    counts = measured["deep" if deep else "default"].get(rule_id)
+    counts = (measured["default"] | (measured["deep"] if deep else {})).get(rule_id)
     return Accuracy(**counts) if counts else None
