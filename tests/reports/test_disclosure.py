@@ -94,7 +94,7 @@ def test_what_was_not_checked_or_only_declared_is_marked():
     assert "label.statement-conflict did not run (needs --deep)" in written
     assert "text.off-topic could not finish" in written
     assert "/somewhere" not in written
-    assert "Declared by the authors, not measured.** Labels are inherited." in written
+    assert "Declared, not measured.** Labels are inherited." in written
 
 
 def test_an_estimate_belongs_to_the_sampled_file():
@@ -126,7 +126,7 @@ def test_markdown_shows_cell_text_as_text():
     written = as_markdown(hostile().report)
     tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(written)
     inline = [child for token in tokens for child in token.children or []]
-    assert {child.type for child in inline} == {"text", "strong_open", "strong_close", "code_inline", "softbreak"}
+    assert {child.type.partition("_")[0] for child in inline} == {"text", "strong", "em", "code", "softbreak"}
     assert visible(" ".join(HOSTILE.split())) in "".join(child.content for child in inline)
     assert BEGIN_MARKER not in written
     assert END_MARKER not in written

@@ -10,12 +10,12 @@ from math import sqrt
 
 from specnorm_audit._core.report import Estimate, Report, RuleResult, is_structural
 from specnorm_audit._core.safe_text import one_line, plural
-from specnorm_audit._reports.wording import judged_items, listed, percent, ran, rate, sentence, share_of
+from specnorm_audit._reports.wording import flag_weight, judged_items, listed, percent, ran, rate, sentence, share_of
 
 HEADING = "Limitations"
 LIBRARIES_LEAD = "Library versions:"
 _DETECTOR, _KEYWORDS = "context.cross-region", "context.keywords"
-_MESSAGES = 3
+_MESSAGES = 5
 # How much one flagged item matters, by rule or family: a wrong answer most, then a broken contrast, then a blemish.
 _HARM = {
     "context": 10,
@@ -31,6 +31,7 @@ _HARM = {
     "balance.thin-slice": 0.01,
 }
 _WHOLE_DATASET_LEADS = {
+    "expectations.suite": "The data does not meet its stated expectations.",
     "card.claims": "The card disagrees with the data.",
     "balance.shortcut": "Labels can be partly guessed without reading the whole item.",
     "balance.thin-slice": "Some slices are too small to report on.",
@@ -42,7 +43,9 @@ _WHOLE_DATASET_LEADS = {
 class Point:
     lead: str
     text: str
+    # For a rule's findings: its id, and how it works and how well.
     rule: str = ""
+    method: str = ""
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ def disclose(report: Report) -> Disclosure:
         *(_estimate_point(estimate, report) for estimate in report.estimates),
         *(_rule_point(rule, report, messages[rule.id]) for rule in found if rule not in broken),
         *_unconfirmed_card_rate(report),
-        *(Point("Declared by the authors, not measured.", sentence(text)) for text in report.declared),
+        *(Point("Declared, not measured.", sentence(text)) for text in report.declared),
         *_not_checked(report),
     ]
     return Disclosure(_opening(report, found), points, _provenance(report), _libraries(report))
@@ -77,8 +80,7 @@ def disclose(report: Report) -> Disclosure:
 
 def _seriousness(rule: RuleResult, report: Report) -> float:
     harm = _HARM.get(rule.id, _HARM.get(rule.id.partition(".")[0], 1))
-    likely_faults = rule.high + (rule.flagged - rule.high) / 4
-    return harm * (likely_faults / max(report.dataset.rows, 1) if rule.flagged else 1)
+    return harm * (flag_weight(rule) / max(report.dataset.rows, 1) if rule.flagged else 1)
 
 
 def _opening(report: Report, found: list[RuleResult]) -> str:
@@ -105,17 +107,21 @@ def _opening(report: Report, found: list[RuleResult]) -> str:
 def _rule_point(rule: RuleResult, report: Report, messages: list[str]) -> Point:
     details = [one_line(message, 400) for message in messages[:_MESSAGES]]
     if len(messages) > _MESSAGES:
-        details.append(f"The audit lists {len(messages) - _MESSAGES:,} more like these")
+        details.append(f"The full report has {plural(len(messages) - _MESSAGES, 'more such finding')}")
     if rule.flagged:
         total = judged_items(rule, report)
         noun = "item" if total == report.dataset.rows else "checkable item"
         lead = f"{share_of(rule.flagged, total, noun)} {rule.fault or 'were flagged'}."
     else:
         lead = _WHOLE_DATASET_LEADS.get(rule.id, "The dataset as a whole does not meet a check.")
-    parts = [*details, _cohort_split(rule, report), rule.consequence, rule.method, _reliability(rule, report)]
+    parts = [*details, rule.consequence, *_doubts(rule, report), _cohort_split(rule, report)]
     if rule.id in (_DETECTOR, _KEYWORDS):
         parts.append(_other_cross_region_rates(report, besides=rule.id))
-    return Point(lead, " ".join(sentence(part) for part in parts if part), rule.id)
+    return Point(lead, _paragraph(*parts), rule.id, _paragraph(rule.method, _reliability(rule)))
+
+
+def _paragraph(*parts: str) -> str:
+    return " ".join(sentence(part) for part in parts if part)
 
 
 def _cohort_split(rule: RuleResult, report: Report) -> str:
@@ -136,22 +142,26 @@ def _cohort_split(rule: RuleResult, report: Report) -> str:
     return f"The rate differs by cohort: {first}, against {listed(others)}"
 
 
-def _reliability(rule: RuleResult, report: Report) -> str:
+def _reliability(rule: RuleResult) -> str:
     if not rule.flagged or (rule.basis == "observed" and rule.accuracy is None):
         return ""
-    confident = f" Of its flags here, {rule.high:,} {'has' if rule.high == 1 else 'have'} high confidence."
-    confident = (
-        confident if 0 < rule.high < rule.flagged else "" if rule.high else " Its flags here have low confidence."
-    )
     if (known := rule.accuracy) is None:
-        return f"This detector's recall and false alarms have not been measured.{confident}"
-    text = (
-        f"Measured on {known.measured_on}, this check found {share_of(known.found, known.defective, 'such fault')} and "
-        f"wrongly flagged {share_of(known.false_alarms, known.others, 'other item')}"
+        return "This detector's recall and false alarms have not been measured."
+    return (
+        f"Measured on {known.measured_on}, this check found {share_of(known.found, known.defective, 'such fault')} "
+        f"and wrongly flagged {share_of(known.false_alarms, known.others, 'other item')}."
     )
-    if rule.flagged * known.others <= known.false_alarms * judged_items(rule, report):
-        text += ", so false alarms alone could account for this count"
-    return f"{text}.{confident}"
+
+
+def _doubts(rule: RuleResult, report: Report) -> list[str]:
+    doubts = []
+    if rule.high < rule.flagged:
+        confident = f"{rule.high:,}" if rule.high else "none"
+        doubts.append(f"Of these flags, {confident} {'have' if rule.high > 1 else 'has'} high confidence.")
+    known, total = rule.accuracy, judged_items(rule, report)
+    if known and 0 < rule.flagged * known.others <= known.false_alarms * total:
+        doubts.append("At the measured rate, false alarms alone could account for this count.")
+    return doubts
 
 
 def _other_cross_region_rates(report: Report, besides: str = "") -> str:
@@ -187,12 +197,12 @@ def _estimate_point(estimate: Estimate, report: Report) -> Point:
     open_items = ((estimate.unanswered, "unanswered"), (estimate.unsettled, "unsettled"))
     if left := [f"{count:,} {state}" for count, state in open_items if count]:
         parts.append(f"The rest of the sample is {listed(left)}.")
-    parts.append(sentence(estimate.method))
+    parts.append(estimate.method)
     if not current:
         parts.append("This is not an estimate for the present file.")
     parts.append(f"The sampled file has SHA-256 {estimate.sha256}.")
     lead = f"{where}, the {estimate.subject} is estimated at {describe_estimate(estimate)}."
-    return Point(lead, " ".join(filter(None, parts)))
+    return Point(lead, _paragraph(*parts))
 
 
 def _not_checked(report: Report) -> list[Point]:

@@ -59,7 +59,8 @@ def as_markdown(report: Report) -> str:
 
     text = disclose(report)
     points = [
-        f"- **{prose(point.lead)}** {prose(point.text)}" + (f" (Check: {prose(point.rule)})" if point.rule else "")
+        f"- **{prose(point.lead)}** {prose(point.text)}"
+        + (f"\n\n  *Method ({prose(point.rule)}).* {prose(point.method)}" if point.rule else "")
         for point in text.points
     ]
     blocks = [f"## {HEADING}", prose(text.opening), *points, f"{prose(text.provenance)}\n{prose(text.libraries)}"]
@@ -73,7 +74,7 @@ def as_latex(report: Report) -> str:
     text = disclose(report)
     points = [
         rf"\smallskip\noindent\textbf{{{prose(point.lead)}}} {prose(point.text)}"
-        + (f" (Check: {prose(point.rule)})" if point.rule else "")
+        + (rf" \emph{{Method ({prose(point.rule)}).}} {prose(point.method)}" if point.rule else "")
         for point in text.points
     ]
     closing = rf"\smallskip\noindent {prose(text.provenance)}\newline {prose(text.libraries)}"
@@ -85,7 +86,10 @@ def as_latex(report: Report) -> str:
 
 def as_croissant(report: Report) -> str:
     text = disclose(report)
-    points = [f"{point.lead} {point.text}" + (f" (Check: {point.rule})" if point.rule else "") for point in text.points]
+    points = [
+        f"{point.lead} {point.text}" + (f" Method ({point.rule}): {point.method}" if point.rule else "")
+        for point in text.points
+    ]
     document = {
         "@context": {
             "@language": "en",

@@ -46,8 +46,13 @@ def judged_items(rule: RuleResult, report: Report) -> int:
     return rule.checked if rule.checked >= max(rule.flagged, 1) else report.dataset.rows
 
 
+def flag_weight(rule: RuleResult) -> float:
+    """For ordering only: a low-confidence flag counts for less."""
+    return rule.high + (rule.flagged - rule.high) / 4
+
+
 def by_urgency(report: Report) -> list[RuleResult]:
-    return sorted(report.rules, key=lambda rule: (_URGENCY.index(rule.status), -rule.flagged))
+    return sorted(report.rules, key=lambda rule: (_URGENCY.index(rule.status), -flag_weight(rule)))
 
 
 def by_rule(findings: Iterable[Finding]) -> defaultdict[str, list[Finding]]:
