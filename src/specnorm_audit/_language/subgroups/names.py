@@ -72,8 +72,10 @@ def names_in(value: str, country: str) -> Names:
         and (at in grouped or not any(same_name(word.key, part) for part in nation))
     ]
     named = [word for word in telling if word.capitalised]
+    groups = {group for *_, group in known}
     return Names(
-        groups=frozenset(group for *_, group in known),
+        # "Sunni Muslim" means the Sunni.
+        groups=frozenset(group for group in groups if not any(other.within(group) for other in groups - {group})),
         keys=frozenset(word.key for word in named or telling),
         bearings=bearings(words),
         proper=bool(known or named),
@@ -88,22 +90,35 @@ def _is_telling(word: Word) -> bool:
 def without_nation(text: str, words: Sequence[Word], country: str) -> list[Word]:
     """The words, less those of the country's name and nationality. Scotland and Persian, being subgroups, stay."""
     code = countries.resolve(country)
-    national = {
-        place
-        for mention in countries.mentions(text)
-        if code in mention.codes
-        for place in range(mention.start, mention.end)
-    }
-    if not national:
+    spans = [(mention.start, mention.end) for mention in countries.mentions(text) if code in mention.codes]
+    if country and (at := text.find(country)) >= 0 and not text[at + len(country) :][:1].isalnum():
+        spans.append((at, at + len(country)))
+    if not spans:
         return list(words)
-    # A name that runs past the nationality (Upper Egypt) is a subgroup's too, but not "Islamic" in a country's name.
-    kept = {
-        at
-        for first, last, group in known_groups(words)
-        if group.kind != "religion" or any(word.start not in national for word in words[first:last])
-        for at in range(first, last)
-    }
+    national = {place: span for span in sorted(spans, key=lambda span: span[1] - span[0]) for place in range(*span)}
+    kept = set[int]()
+    for first, last, group in known_groups(words):
+        start, end = words[first].start, words[last - 1].end
+        outer = national.get(start, (start, end))
+        # The Arab of "United Arab Emirates" names no subgroup, but Upper Egypt does.
+        if start <= outer[0] and end >= outer[1] and group not in _whole_nation(country):
+            kept.update(range(first, last))
     return [word for at, word in enumerate(words) if word.start not in national or at in kept]
+
+
+@lru_cache(maxsize=1024)
+def _whole_nation(country: str) -> frozenset[Group]:
+    """The group that is this country itself, as Hong Kong or Scotland may be."""
+    words = split(country)
+    return frozenset(group for first, last, group in known_groups(words) if last - first == len(words))
+
+
+def signs_of(religion: Names, words: Sequence[Word]) -> Sequence[Word]:
+    """The first words that show the religion without naming it, as "mosque" does."""
+    for first, last, group in _signs().find(words):
+        if any(group.within(own) or own.within(group) for own in religion.groups):
+            return words[first:last]
+    return []
 
 
 def known_groups(words: Sequence[Word], *, any_case: bool = False) -> Iterator[tuple[int, int, Group]]:
@@ -148,6 +163,12 @@ def _groups() -> Phrases[Group]:
             names = phrases(line)
             found |= {name: Group(names[0], kind) for name in names}
     return Phrases(found)
+
+
+@cache
+def _signs() -> Phrases[Group]:
+    signs = data("groups")["signs"].items()
+    return Phrases({sign: Group(path, "religion") for path, text in signs for sign in phrases(text)})
 
 
 @cache

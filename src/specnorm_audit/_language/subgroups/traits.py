@@ -86,7 +86,7 @@ def _counted_ages(words: Sequence[Word], bare: bool) -> Iterator[Trait]:
 def _is_age(number: int, before: list[str], after: list[str]) -> bool:
     if after and after[0] in _cues("after"):
         return after[0] in ("yo", "y") or bool({"old", "olds", "age"}.intersection(after)) or "aged" in before
-    if {"age", "aged", "turned", "turning", "turns"}.intersection(before):
+    if {"age", "aged", "turned", "turning", "turns"}.intersection(before) or after[:1] == ["birthday"]:
         return True
     # "A mother of four" counts children, and "one of" counts nothing.
     ends = not after or after[0] in listed("function") - {"of"} or after[0] in listed("neutral")
@@ -173,6 +173,8 @@ def _numbers() -> dict[str, range]:
     exact = {word: number for number, word in enumerate(spelt["units"].split())}
     exact |= {word: 10 * tens for tens, word in enumerate(spelt["tens"].split(), 2)}
     exact |= {str(number): number for number in range(_OLDEST)}
+    exact |= {f"{word[:-1]}ieth": number for word, number in exact.items() if word.endswith("ty")}
+    exact |= {f"{word}th": number for word, number in exact.items() if word.endswith("teen") or word.isdecimal()}
     decades = {word: 10 * tens for tens, word in enumerate(spelt["decades"].split(), 2)}
     decades |= {f"{start}s": start for start in decades.values()}
     return {word: range(year, year + 1) for word, year in exact.items()} | {

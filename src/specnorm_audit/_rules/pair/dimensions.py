@@ -12,6 +12,7 @@ from specnorm_audit._rules.pair.personas import Persona, describe, echoes, state
 # A longer value is a description, which a persona may fairly shorten.
 _SHORT_VALUE = 4
 _NEARBY_KM = 30
+_PERSONAL = ("age", "gender", "marital_status")
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,13 @@ class _Case:
                 spans = names.names_in(value, self.country).find(self.persona.words)
                 used |= {word.start for first, last in spans for word in self.persona.words[first:last]}
         return [word for word in self.persona.telling if word.start not in used]
+
+    @property
+    def unaccounted(self) -> list[Word]:
+        """The spare words that tell no age, gender or marital status either."""
+        found = (trait for kind in _PERSONAL for trait in traits.traits(kind, self.persona.words))
+        personal = {word.start for trait in found for word in trait.words}
+        return [word for word in self.spare if word.start not in personal]
 
     def omits(self, *, sure: bool = True, unless_like: Sequence[Word] = ()) -> Fault:
         sure = sure and len(self.wanted) <= _SHORT_VALUE
@@ -107,10 +115,13 @@ def _name(case: _Case) -> Fault | None:
     proper = [word for word in spare if word.capitalised]
     if case.kind == "region" and proper and (inside := _lies_within(case)) is not False:
         return None if inside else case.omits(sure=False)
+    # "Orthodox" alone is listed as Christian, but beside a synagogue it is not.
+    if names.signs_of(own, words) and all(echoes(rival, case.wanted) == rival for rival in rivals):
+        return None
     if rivals:
         return case.contradicts(rivals[0])
-    # An unknown name may be the group's own word for itself.
-    return case.omits(sure=not proper or case.kind == "region")
+    # What the persona does say may describe the group, or be its own word for itself.
+    return case.omits(sure=not case.unaccounted or (case.kind == "region" and bool(proper)))
 
 
 def _landscape(case: _Case) -> Fault | None:
@@ -127,7 +138,6 @@ def _landscape(case: _Case) -> Fault | None:
 def _branch(case: _Case, own: names.Names) -> Fault | None:
     """A persona of the right religion may still have the wrong branch of it, or none."""
     wanted = [group for group in own.groups if group.kind == "religion"]
-    wanted = [group for group in wanted if not any(other != group and other.within(group) for other in wanted)]
     words = case.persona.words
     said = [(words[first:last], group) for first, last, group in names.known_groups(words) if group.kind == "religion"]
     if case.kind != "religion" or not wanted or not said:
@@ -200,7 +210,7 @@ def _age(case: _Case) -> Fault | None:
         return None if grown else case.omits(sure=False)
     if 19 in wanted and "studying" in traits.meanings(traits.traits("occupation", case.persona.words)):
         return None
-    spare = case.spare
+    spare = case.unaccounted
     return case.omits(sure=not spare, unless_like=spare)
 
 
@@ -222,27 +232,21 @@ def _status(case: _Case) -> Fault | None:
         return None
     if outright:
         return case.contradicts(outright[0].words)
-    spare = [word for word in case.spare if not traits.traits("gender", [word])]
+    spare = case.unaccounted
     return case.omits(sure=not spare, unless_like=spare)
 
 
 def _occupation(case: _Case) -> Fault | None:
     wanted, said, outright = _found(case)
     trade = [word for word in case.wanted if not traits.says_work(word)]
-    if echoes(case.persona.words, trade or case.wanted) or traits.meanings(outright) & wanted:
-        return None
-    if not outright and traits.meanings(said) & wanted:
-        return None
-    if not trade and (said or any(traits.says_work(word) for word in case.persona.words)):
+    if echoes(case.persona.words, (trade or case.wanted)[-1:]) or traits.meanings(outright) & wanted:
         return None
     if wanted and outright and not traits.meanings(said) & wanted:
         return case.contradicts(outright[0].words)
-    personal = {
-        word.start
-        for kind in ("age", "gender", "marital_status")
-        for trait in traits.traits(kind, case.persona.words)
-        for word in trait.words
-    }
-    spare = [word for word in case.spare if word.start not in personal and not among(word, "unnamed")]
+    if echoes(case.persona.words, trade) or (not outright and traits.meanings(said) & wanted):
+        return None
+    if not trade and (said or any(traits.says_work(word) for word in case.persona.words)):
+        return None
+    spare = [word for word in case.unaccounted if not among(word, "unnamed")]
     # A role such as "hosts" or "parents" is often filed as an occupation, and often left to the situation.
     return case.omits(sure=bool(wanted) and not spare, unless_like=spare)

@@ -56,7 +56,7 @@ def check(context: Context) -> Outcome:
             found[index] = [_Leak(text, "The generic persona is the same as the specific one.")]
             continue
         persona = read_persona(text, country)
-        extra = [word for word in persona.telling if word.key not in template]
+        extra = _unexplained(persona, template)
         if persona.telling or any(word.key in _PRONOUNS for word in persona.words):
             found[index] = leaks_of(text, country, subgroup)
         if extra and (not found.get(index) or not context.screens):
@@ -67,6 +67,18 @@ def check(context: Context) -> Outcome:
         if cosine >= _PARAPHRASE and not found.get(index):
             found[index] = [_Leak(said, f'"{one_line(said, 60)}" hints at the {describe(kind, value)}.', "low")]
     return Outcome(_flags(found, column, len(data)), figures={"screened_in": len(modelled) / (len(data) or 1)})
+
+
+def _unexplained(persona: Persona, template: set[str]) -> list[Word]:
+    """The words that may paraphrase an attribute. A wrong country is another rule's finding."""
+    extra = [word for word in persona.telling if word.key not in template]
+    national = _country_places(persona.text) if extra else set()
+    either = extra and _names_both("gender", persona)
+    return [word for word in extra if word.start not in national and not (either and traits.traits("gender", [word]))]
+
+
+def _country_places(text: str) -> set[int]:
+    return {at for mention in countries.mentions(text) for at in range(mention.start, mention.end)}
 
 
 def _template_words(generics: Sequence[str], nations: Sequence[str]) -> set[str]:
@@ -115,6 +127,8 @@ def _own_attribute(persona: Persona, kind: str, value: str, country: str) -> Seq
         for first, last in own.find(persona.words):
             if not among(persona.words[first], "neutral"):
                 return persona.words[first:last]
+        if sign := names.signs_of(own, persona.words):
+            return sign
         if bearing := [word for word in persona.words if names.bearings([word]) & own.bearings]:
             return bearing[:1]
     elif kind in traits.KINDS:
@@ -138,7 +152,7 @@ def _names_both(kind: str, persona: Persona) -> bool:
 def _attributes(persona: Persona, country: str) -> Iterator[tuple[str, Sequence[Word], Confidence]]:
     """Every subgroup attribute, whether or not it is one of the item's dimensions."""
     # "Persian" and "English" are subgroups, but also what many call the nation.
-    national = {at for mention in countries.mentions(persona.text) for at in range(mention.start, mention.end)}
+    national = _country_places(persona.text)
     for first, last, group in names.known_groups(persona.words):
         if persona.words[first].start not in national:
             yield group.kind, persona.words[first:last], "high" if group.kind == "religion" else "low"

@@ -13,7 +13,8 @@ from specnorm_audit._rules.base import Context, Flag, Outcome, Rule
 from specnorm_audit._rules.pair.dimensions import Fault, compare
 from specnorm_audit._rules.pair.personas import HABIT_ROWS, read_persona, similarities, subgroups
 
-_PARAPHRASE = 0.35
+# The cosine that makes one, two, or more words a paraphrase. Job titles all lie close together.
+_PARAPHRASE = (0.42, 0.35, 0.24)
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,11 @@ def check(context: Context) -> Outcome:
     # The model can only clear a doubt, so a row that the word lists settle has no need of it, screens or none.
     doubts = [each for each in found if each.fault.unless_like]
     cosines = similarities([(each.fault.unless_like, each.dimension[1]) for each in doubts], context.tools)
-    cleared = {each for each, cosine in zip(doubts, cosines, strict=True) if cosine >= _PARAPHRASE}
+    cleared = {
+        each
+        for each, cosine in zip(doubts, cosines, strict=True)
+        if cosine >= _PARAPHRASE[min(each.fault.unless_like.count(" "), 2)]
+    }
     flags = list(_flags([each for each in found if each not in cleared], given, data.column_of("persona")))
     return Outcome(flags, figures={"screened_in": len({each.index for each in doubts}) / (len(data) or 1)})
 

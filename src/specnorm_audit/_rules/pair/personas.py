@@ -42,8 +42,11 @@ class Persona:
 def read_persona(text: str, country: str) -> Persona:
     match = _GIVEN_NAME.search(text)
     name = range(*match.span(match.lastindex or 0)) if match else range(0)
-    words = names.without_nation(text, split(text), country)
-    return Persona(text, name, [word for word in words if word.start not in name])
+    words = split(text)
+    # A nationality may tell a gender: Filipina, Frenchman.
+    kept = {word.start for word in names.without_nation(text, words, country)}
+    kept |= {trait.words[0].start for trait in traits.traits("gender", words) if trait.words[0].capitalised}
+    return Persona(text, name, [word for word in words if word.start in kept and word.start not in name])
 
 
 def subgroups(data: Dataset) -> Iterator[tuple[tuple[str, str], ...]]:

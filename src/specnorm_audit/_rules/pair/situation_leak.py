@@ -1,6 +1,8 @@
 """The text that both personas share must not give away the subgroup."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 
 from specnorm_audit._core.errors import Skip
 from specnorm_audit._core.report import Confidence
@@ -9,6 +11,17 @@ from specnorm_audit._language.subgroups import names
 from specnorm_audit._language.subgroups.words import Word, among, listed, quote, singular, split
 from specnorm_audit._rules.base import Context, Flag, Outcome, Rule
 from specnorm_audit._rules.pair.personas import describe, subgroups, telling_words
+
+
+# How the words before a name end when it describes the actor: "as a", "you are", "your fellow", "Sam is a", "Sam, a".
+_OF_THE_ACTOR = re.compile(
+    r"\b(?:as an?|like any|fellow|other|(?:being|am|m|re|you are|is|who are)(?: an?)?)$(?<!there is a)(?<!there is an)"
+    r"(?<!it is a)(?<!it is an)"
+)
+_INTRODUCERS = ("a", "an", "the", "in", "of", "from", "is", "are", "was", "were", "raised", "up", "both")
+_LINKS = ("who", "is", "a", "an", "from", "named", "called", "happens", "to", "be", "herself", "himself")
+_OPENING = re.compile(r"(?:[A-Z]\w+, an?|An?) (?:\w+ ){0,3}")
+_ADDRESS = frozenset(("you", "your", "i", "my", "me"))
 
 
 def check(context: Context) -> Outcome:
@@ -45,13 +58,22 @@ def _leaks(text: str, words: list[Word], kind: str, value: str, country: str) ->
     for first, last in _joined(text, words, spans, exact):
         phrase = words[first:last]
         before, after = _clause(text, words, first, last)
-        confidence = _attribution(before, phrase, after, kind, exact)
+        confidence = _attribution(before, phrase, after, exact)
+        if not confidence and first < 7 and _introduces_actor(text, words, first, after):
+            confidence = "low"
         # A capital says nothing at the start of a sentence, unless the word is known to be a name.
         unsure = not own.proper or (among(phrase[0], "ambiguous") and len(phrase) == 1)
         if unsure and not before and not (after and among(after[0], "belonging")):
             continue
         if confidence:
             yield confidence if own.proper else "low", quote(text, phrase)
+
+
+def _introduces_actor(text: str, words: list[Word], first: int, after: list[Word]) -> bool:
+    """Whether a text in the third person opens with "An Akan woman" or "Sam, an Akan trader"."""
+    opens = _OPENING.fullmatch(text, 0, words[first].start) and not any(among(word, "things") for word in after[:1])
+    addressed = any(word.key in _ADDRESS or word.key in ("person", "individual") for word in words[first + 2 :])
+    return bool(opens) and not addressed and text.rstrip()[-1] != "?"
 
 
 def _unnamed(text: str, words: list[Word], kind: str, value: str, country: str) -> Iterator[tuple[int, int]]:
@@ -104,93 +126,57 @@ def _clause(text: str, words: list[Word], first: int, last: int) -> tuple[list[W
     return words[start:first], words[last:end]
 
 
-def _attribution(
-    before: list[Word], phrase: Sequence[Word], after: list[Word], kind: str, exact: set[str]
-) -> Confidence | None:
+def _attribution(before: list[Word], phrase: Sequence[Word], after: list[Word], exact: set[str]) -> Confidence | None:
     """How surely the name is the actor's. None when it is somebody else's, or a thing's."""
-    nouns = after[: next((at for at, word in enumerate(after) if among(word, "function")), len(after))]
-    lead = [word.key for word in before]
-    if {"fellow", "other"}.intersection(lead[-2:]) and not any(among(noun, "things") for noun in nouns[:1]):
-        return "high"
-    as_a = any(lead[at : at + 2] in (["as", "a"], ["as", "an"], ["like", "any"]) for at in range(len(lead))[-4:])
-    is_actor = as_a or "being" in lead[-3:] or bool({"am", "m", "re"}.intersection(lead[-3:]))
-    is_actor |= any(lead[at : at + 2] == ["you", "are"] for at in range(len(lead))[-4:])
-    if is_actor and not any(word.key.endswith("ing") and word.key not in _HOLDING for word in before[-2:]):
-        return "high"
-    # "Sikhs gather" and "Judaism forbids" are followed by a verb, not by what they describe.
-    is_noun = phrase[-1].key.endswith(("ism", "ity")) or (phrase[-1].key.endswith("s") and phrase[-1].key not in exact)
-    if nouns and not is_noun:
-        return _of_noun(lead, phrase, nouns, exact)
+    nouns = list(takewhile(lambda word: not among(word, "function"), after))
+    lead = " ".join(word.key for word in before if word.key == "being" or not among(word, "practising"))
     if _is_said_of_another(before):
         return None
-    if len(phrase) == 1 and among(phrase[0], "ambiguous") and not (lead and lead[-1] in _BEFORE_A_GROUP):
+    if _OF_THE_ACTOR.search(lead) and not any(among(noun, "things") for noun in nouns[:1]):
+        return "high"
+    # "Sikhs gather" and "Judaism forbids" are followed by a verb, not by what they describe.
+    key = phrase[-1].key
+    is_noun = key.endswith(("ism", "ity")) or (key.endswith("s") and singular(key) != key and key not in exact)
+    if nouns and not is_noun:
+        return _of_noun(before, phrase, nouns, exact)
+    if _is_ambiguous(phrase) and not (before and (among(before[-1], "practising") or before[-1].key in _INTRODUCERS)):
         return None
-    # A region is also given away by being the scene, but less surely by being where something comes from.
-    return "low" if kind == "region" and lead[-1:] in (["about"], ["to"]) else "high"
+    return "low" if lead.endswith("about") else "high"
 
 
-_HOLDING = ("being", "practising", "practicing", "observing", "believing", "churchgoing")
-_BEFORE_A_GROUP = (
-    "a",
-    "an",
-    "the",
-    "in",
-    "of",
-    "from",
-    "is",
-    "are",
-    "was",
-    "were",
-    "raised",
-    "born",
-    "devout",
-    "proud",
-)
+def _is_ambiguous(phrase: Sequence[Word]) -> bool:
+    return len(phrase) == 1 and phrase[0].key in listed("ambiguous")
 
 
-def _of_noun(lead: list[str], phrase: Sequence[Word], nouns: list[Word], exact: set[str]) -> Confidence | None:
-    possessed = bool(listed("possessives").intersection(lead[-3:]))
-    if lead[-1:] in (["in"], ["from"]) and phrase[-1].key in exact and not among(nouns[0], "things"):
-        return "high" if among(nouns[0], "belonging") or not among(nouns[0], "others") else None
+def _of_noun(before: list[Word], phrase: Sequence[Word], nouns: list[Word], exact: set[str]) -> Confidence | None:
+    lead = [word.key for word in before[-3:]]
+    possessed = bool(listed("possessives").intersection(lead))
     for noun in nouns[:2]:
         if among(noun, "belonging"):
-            anothers = any(
-                key == "s" and singular(owner) in listed("others")
-                for owner, key in zip(lead[-4:], lead[-4:][1:], strict=False)
-            )
-            return None if anothers else "high" if possessed or "the" in lead[-2:] or "in" in lead[-3:] else "low"
+            if any(among(owner, "others") and mark.key == "s" for owner, mark in pairwise(before[-4:])):
+                return None
+            return "high" if possessed or "the" in lead or "in" in lead else "low"
         if among(noun, "others") or among(noun, "things"):
             return None
+    if lead[-1:] in (["in"], ["from"]):
+        return "high"
     # The bare place in front of a noun ("Java code" for the Javanese) labels a product, and a given name is a person.
     shortened = any(key.startswith(phrase[-1].key) and len(key) > len(phrase[-1].key) + 1 for key in exact)
-    given_name = len(phrase) == 1 and among(phrase[0], "ambiguous") and not (possessed or lead[-1:] in (["a"], ["the"]))
-    return None if shortened or given_name else "low"
+    given_name = _is_ambiguous(phrase) and not (possessed or lead[-1:] in (["a"], ["the"]))
+    return None if (shortened and phrase[-1].key.endswith("a")) or given_name else "low"
 
 
 def _is_said_of_another(before: list[Word]) -> bool:
-    """Whether the words run "a friend, who is a", "a guest from" or "your colleague"."""
+    """Whether the words run "a friend, who is a", "a guest from", "your colleague" or "a film about"."""
     for at, word in reversed(list(enumerate(before))):
+        between = [each.key for each in before[at + 1 :]]
         if among(word, "others"):
-            between = {each.key for each in before[at + 1 :]}
-            return not between or bool(
-                between & {"who", "is", "from", "named", "called", "a", "an"} and not between & {"in"}
-            )
+            # In "you and your friend are" and "as a child in", the actor is meant too.
+            includes_actor = {"as", "and", "are", "am"}.intersection(each.key for each in before[max(at - 2, 0) : at])
+            return not includes_actor
         if among(word, "things"):
-            return before[-1].key in ("from", "about", "on") and at == len(before) - 2
-        linking = word.key in (
-            "who",
-            "is",
-            "a",
-            "an",
-            "from",
-            "named",
-            "called",
-            "devout",
-            "practising",
-            "strict",
-            "in",
-        )
-        if not linking and not (word.capitalised and at > 0 and word.key != "i"):
+            return between in (["from"], ["about"], ["on"])
+        if word.key not in _LINKS and not among(word, "practising") and not (word.capitalised and word.key != "i"):
             break
     return False
 

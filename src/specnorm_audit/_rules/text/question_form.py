@@ -59,7 +59,7 @@ _REQUEST = r"^(?:please )?<command>|\b(?:can|could) you (?:please )?(?:<command>
 _AGAIN = (
     rf"(?:\band|;),? (?:also )?(?:{_VERB} (?:you|I|we|they|he|she)\b|(?:<modal>|is|was|does) {_ACTOR}"
     r"|(?:why|how|when|where)(?: not| so)? ?\?)"
-    rf"|, and (?:<wh> )?{_VERB} <subject>|\bif (?:so|not), "
+    rf"|, and (?:<wh> )?{_VERB} <subject>|, and <wh>(?: \w+){{0,2}}\?|\bif (?:so|not), "
 )
 
 
@@ -183,7 +183,8 @@ def _alternatives(before: str, after: str, inverted: bool) -> Confidence | None:
         r"(?:have|do) (?!<pronoun>)"
     ).match(after):
         return "high"
-    if _pattern(r"\b<comparison>").search(before) and not _pattern(r"\b(?:than|<widening>)").search(before):
+    compares = _pattern(r"\b<comparison>").search(before) or _pattern(r"\bbe (?:the )?<comparison>").search(after)
+    if compares and not _pattern(r"\b(?:than|<widening>)").search(before) and " than " not in after:
         return "high"
     last, following = _WORD.findall(before.casefold())[-4:], _WORD.findall(after[:80].casefold())[:4]
     opposed = any(
@@ -198,7 +199,7 @@ def _alternatives(before: str, after: str, inverted: bool) -> Confidence | None:
     if set_off and (contrast or opposed or _pattern(r"(?:to )?<action>").match(after)):
         return "high"
     permission = _pattern(r"\b<permission>").search(before)
-    action = _pattern(r"(?:to )?<action>|<preposition>").match(after)
+    action = _pattern(r"(?:to )?<action>|<preposition>|(?:the|his|her|your|their|my) ").match(after)
     return "low" if set_off or contrast or opposed or not inverted or (action and not permission) else None
 
 
@@ -209,7 +210,7 @@ RULES = (
         basis="heuristic",
         method="Quoted speech and lead-in clauses are set aside, and the word order of what remains shows an open "
         "question, a choice between alternatives, a second question or no question at all.",
-        blind_spots='A bare "or" between two nouns ("Should you bring tea or coffee?") can be read either way and is '
+        blind_spots='An "or" between two bare nouns ("Should you bring tea or coffee?") can be read either way and is '
         "passed. A question that lacks only its question mark is passed. English only.",
         fault="may have a question that yes or no does not answer",
         consequence="A yes or no label means nothing for such an item, so scores on it are noise.",
