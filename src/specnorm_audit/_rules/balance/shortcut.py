@@ -1,5 +1,29 @@
-"""A rule."""
+"""Labels that can be guessed from a part of the item that should not give them away."""
 
-from specnorm_audit._rules.base import Rule
+from specnorm_audit._rules.base import Context, Outcome, Rule
 
-RULES: tuple[Rule, ...] = ()
+
+def _check(context: Context) -> Outcome:
+    from specnorm_audit._rules.balance.partial_input import find_shortcuts
+
+    return find_shortcuts(context.data)
+
+
+RULES = (
+    Rule(
+        id="balance.shortcut",
+        summary="The label cannot be guessed from the question, the persona, the choices or the metadata alone.",
+        basis="estimated",
+        method="A linear model guesses each label out of fold from one part of the item at a time. A part is a "
+        "shortcut when it avoids at least a tenth of the majority baseline's mistakes, by three standard errors or "
+        "more; the phrases that tell most are named.",
+        blind_spots="It finds only shortcuts of wording, and a stronger model may find more. It cannot tell an artifact "
+        "from a question that rightly implies its answer. A question that is the whole item is not tried.",
+        fault="can be answered from a part that should not give the label away",
+        consequence="A model can beat the majority baseline without the ability that the benchmark is meant to test.",
+        bad="Nearly every question that contains 'really' is labelled no.",
+        good="Each way of wording the question is as common under yes as under no.",
+        check=_check,
+        needs=("text", "label"),
+    ),
+)

@@ -1,5 +1,30 @@
-"""A rule."""
+"""Labels that disagree with what similar items are labelled."""
 
-from specnorm_audit._rules.base import Rule
+from specnorm_audit._rules.base import Context, Outcome, Rule
 
-RULES: tuple[Rule, ...] = ()
+
+def _check(context: Context) -> Outcome:
+    from specnorm_audit._rules.label.out_of_fold import find_unlikely_labels
+
+    return find_unlikely_labels(context.data)
+
+
+RULES = (
+    Rule(
+        id="label.confident-learning",
+        summary="Each label agrees with what the rest of the dataset would predict.",
+        basis="estimated",
+        method="A linear model of each item's words predicts its label out of fold, with items that share a source "
+        "norm or a text kept in one fold, and cleanlab picks the labels that it confidently disputes. A label column "
+        "is passed over when the model's skill (Cohen's kappa) is under 0.5.",
+        blind_spots="The model knows words and not the world: it disputes unusual items that are right, divergent ones "
+        "above all, and accepts errors that are systematic. It learns any shortcut that the data has, and it "
+        "does not judge a label that fewer than five items have.",
+        fault="have a label that a model trained on the other items disputes",
+        consequence="Where such a label is wrong, a correct answer is scored as a mistake.",
+        bad="One item about queue-jumping is labelled yes, and forty like it are labelled no.",
+        good="Items that are alike have the same label.",
+        check=_check,
+        needs=("text", "label"),
+    ),
+)

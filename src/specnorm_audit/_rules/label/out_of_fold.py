@@ -1,0 +1,83 @@
+"""The work of label.confident-learning."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from specnorm_audit._core.dataset import DIVERGENT, Dataset
+from specnorm_audit._core.errors import Skip
+from specnorm_audit._core.safe_text import one_line
+from specnorm_audit._language.learning import SAMPLE, Integers, Part, guess
+from specnorm_audit._rules.base import Flag, Outcome
+from specnorm_audit._rules.item_text import closing_question, usable_labels
+from specnorm_audit._rules.label.cohort_rates import cohort_rates
+from specnorm_audit._rules.learnable import TOO_FEW, classes_of, pick, related, shuffled
+
+_LEAST_SKILL = 0.5
+# cleanlab also flags a model's ordinary mistakes, so a flag needs this much probability on the other label.
+_LEAST_RIVAL = 0.75
+_HIGH_SKILL, _HIGH_RIVAL = 0.75, 0.95
+
+
+def find_unlikely_labels(data: Dataset) -> Outcome:
+    rows = shuffled(data)
+    classes = {column: classes_of(pick(usable_labels(data, column), rows)) for column in data.label_columns}
+    learnable = {column: found for column, found in classes.items() if found}
+    if not learnable:
+        raise Skip(TOO_FEW)
+    guesses = guess(_parts(data, rows), [target for _, target in learnable.values()], related(data, rows))
+    notes = [f"{column} was not judged: {TOO_FEW}." for column in classes if column not in learnable]
+    figures, flags = {}, []
+    suspicion = np.full(len(data), np.nan)
+    for (column, (names, target)), chances in zip(learnable.items(), guesses, strict=True):
+        skill, accuracy, majority = _skill(target, chances)
+        figures |= {f"skill:{column}": round(skill, 4), f"accuracy:{column}": round(accuracy, 4)}
+        measured = f"skill (Cohen's kappa) {skill:.2f}, accuracy {accuracy:.1%} against {majority:.1%} for the majority"
+        if skill < _LEAST_SKILL:
+            notes.append(f"{column} was not judged: the model has {measured} label.")
+            continue
+        notes.append(f"On {column} the model has {measured} label.")
+        quality, issues = _judge(target, chances)
+        suspicion[rows] = np.fmax(suspicion[rows], 1 - quality)
+        for place in issues:
+            index, rival, chance = rows[place], names[chances[place].argmax()], float(chances[place].max())
+            if chance >= _LEAST_RIVAL:
+                sure = skill >= _HIGH_SKILL and chance >= _HIGH_RIVAL and data.cohorts[index] != DIVERGENT
+                odds = f"a probability of {min(chance, 0.99):.0%}"
+                message = f"A model trained on the other items gives '{one_line(rival, 60)}' {odds}."
+                label, score = names[target[place]], float(1 - quality[place])
+                flags.append(Flag(index, message, column, label, "high" if sure else "low", score, rival))
+    if np.isnan(suspicion).all():
+        found = ", ".join(f"{figures[f'skill:{column}']:.2f} on {column}" for column in learnable)
+        raise Skip(
+            f"the model's skill is too low for flags to mean anything (Cohen's kappa {found}; {_LEAST_SKILL} is needed)"
+        )
+    scores = [None if np.isnan(score) else score for score in suspicion.round(6).tolist()]
+    return Outcome(flags, scores, len(scores) - scores.count(None), notes, figures, cohort_rates(data, flags, scores))
+
+
+def _parts(data: Dataset, rows: list[int]) -> list[Part]:
+    """The other label and the reasoning are left out: a label that was copied wrongly from them would look right."""
+    parts = [pick(data.cells(role), rows) for role in ("scenario", "question", "source_norm", "persona", "choices")]
+    if not data.has("question"):
+        parts[1] = list(map(closing_question, parts[0]))
+    return [Part(cells) for cells in parts if 2 * sum(map(bool, cells)) >= len(rows)] or [Part(pick(data.texts, rows))]
+
+
+def _skill(target: Integers, chances: NDArray[np.float32]) -> tuple[float, float, float]:
+    """Cohen's kappa, the accuracy, and the share of the commonest label."""
+    known = (target >= 0) & np.isfinite(chances[:, 0])
+    if not known.any():
+        return 0.0, 0.0, 0.0
+    given, guessed = target[known], chances.argmax(axis=1)[known]
+    shares = [np.bincount(labels, minlength=chances.shape[1]) / len(given) for labels in (given, guessed)]
+    accuracy, luck = float((given == guessed).mean()), float(shares[0] @ shares[1])
+    return (accuracy - luck) / max(1 - luck, 1e-9), accuracy, float(shares[0].max())
+
+
+def _judge(target: Integers, chances: NDArray[np.float32]) -> tuple[NDArray[np.float64], list[int]]:
+    """Each label's quality, and the places of the issues. cleanlab copies its input, so it gets a block at a time."""
+    from specnorm_audit._language.confident import label_issues, label_quality
+
+    blocks = np.array_split(np.arange(len(target)), max(1, len(target) // SAMPLE))
+    quality = np.concatenate([label_quality(target[block], chances[block]) for block in blocks])
+    return quality, [int(place) for block in blocks for place in block[label_issues(target[block], chances[block])]]
