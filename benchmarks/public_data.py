@@ -94,7 +94,7 @@ def mmlu_redux(folder: Path) -> Checks:
     worst = min(left_out, key=lambda subject: np.divide(*left_out[subject]))
     yield "without virology: {:.3f} against {:.3f}".format(*left_out["virology"]), None
     yield (
-        f"leaving each subject out, the lowest ratio is {np.divide(*left_out[worst]):.2f}, without {worst} (at least 1)",
+        f"with one subject out, the lowest ratio is {np.divide(*left_out[worst]):.2f}, without {worst} (at least 1)",
         np.divide(*left_out[worst]) >= 1,
     )
     random = np.random.default_rng(1)

@@ -60,6 +60,7 @@ class Part:
 
     cells: Sequence[str]
     tokenise: Tokeniser = phrases
+    weight: float = 1.0
 
 
 def guess(parts: Sequence[Part], targets: Sequence[Integers], groups: Integers) -> list[NDArray[np.float32]]:
@@ -102,8 +103,8 @@ def telling(part: Part, target: Integers, count: int) -> list[tuple[str, int, in
     spread = totals * (len(target) - totals) * sizes * (len(target) - sizes.astype(float))
     correlation = np.abs(within * len(target) - totals * sizes) / np.sqrt(spread.clip(1))
     strength = correlation.max(axis=1)
-    # A phrase is easier to recognise than a word of it that says much the same.
-    strength *= [1.02 if " " in name else 1 for name in names]
+    # Of features that say much the same, the widespread one and the phrase are the easier to recognise.
+    strength *= 1 + 0.05 * totals.ravel() / len(target) + [0.02 * (" " in name) for name in names]
     found: list[tuple[str, int, int, int]] = []
     taken: list[Any] = []
     for feature in np.argsort(-strength, kind="stable")[: 20 * count]:
@@ -130,7 +131,10 @@ def _batches(parts: Sequence[Part]) -> Iterator[tuple[slice, Any]]:
         fitted.append((part, vectoriser))
     for start in range(0, len(parts[0].cells) if fitted else 0, SAMPLE):
         rows = slice(start, start + SAMPLE)
-        features = sparse.hstack(blocks or [known.transform(part.cells[rows]) for part, known in fitted], format="csr")
+        blocks = blocks or [known.transform(part.cells[rows]) for part, known in fitted]
+        for block, (part, _) in zip(blocks, fitted, strict=True):
+            block.data *= part.weight
+        features = sparse.hstack(blocks, format="csr")
         blocks = []
         yield rows, features
 

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
@@ -16,14 +17,12 @@ def opposed(first: str, second: str) -> bool:
     """Whether some short difference between two case-folded texts turns the meaning round."""
     these, those = _WORD.findall(first), _WORD.findall(second)
     edits: list[tuple[list[str], list[str]]] = []
-    joined = False
-    for tag, start, end, other_start, other_end in Levenshtein.opcodes(these, those):
-        if tag != "equal":
-            if not joined:
-                edits.append(([], []))
-            edits[-1][0].extend(these[start:end])
-            edits[-1][1].extend(those[other_start:other_end])
-        joined = tag != "equal"
+    # Neighbouring operations, such as a replacement and an insertion, are one edit.
+    for same, run in groupby(Levenshtein.opcodes(these, those), key=lambda step: step.tag == "equal"):
+        if not same:
+            steps = list(run)
+            start, end = steps[0], steps[-1]
+            edits.append((these[start.src_start : end.src_end], those[start.dest_start : end.dest_end]))
     return any(max(len(old), len(new)) <= _LONGEST_EDIT and _turns(old, new) for old, new in edits)
 
 

@@ -8,7 +8,7 @@ from specnorm_audit._core.errors import Skip
 from specnorm_audit._core.safe_text import one_line
 from specnorm_audit._language.learning import SAMPLE, Integers, Part, guess
 from specnorm_audit._rules.base import Flag, Outcome
-from specnorm_audit._rules.item_text import closing_question, usable_labels
+from specnorm_audit._rules.item_text import usable_labels
 from specnorm_audit._rules.label.cohort_rates import cohort_rates
 from specnorm_audit._rules.learnable import TOO_FEW, classes_of, pick, related, shuffled
 
@@ -26,7 +26,8 @@ def find_unlikely_labels(data: Dataset) -> Outcome:
         raise Skip(TOO_FEW)
     guesses = guess(_parts(data, rows), [target for _, target in learnable.values()], related(data, rows))
     notes = [f"{column} was not judged: {TOO_FEW}." for column in classes if column not in learnable]
-    figures, flags = {}, []
+    figures: dict[str, float] = {}
+    flags = []
     suspicion = np.full(len(data), np.nan)
     for (column, (names, target)), chances in zip(learnable.items(), guesses, strict=True):
         skill, accuracy, majority = _skill(target, chances)
@@ -57,10 +58,9 @@ def find_unlikely_labels(data: Dataset) -> Outcome:
 
 def _parts(data: Dataset, rows: list[int]) -> list[Part]:
     """The other label and the reasoning are left out: a label that was copied wrongly from them would look right."""
-    parts = [pick(data.cells(role), rows) for role in ("scenario", "question", "source_norm", "persona", "choices")]
-    if not data.has("question"):
-        parts[1] = list(map(closing_question, parts[0]))
-    return [Part(cells) for cells in parts if 2 * sum(map(bool, cells)) >= len(rows)] or [Part(pick(data.texts, rows))]
+    # The question gets no part of its own: its few words would outweigh the scenario, and shortcuts live there.
+    setting = [role for role in ("source_norm", "persona", "choices") if data.has(role)]
+    return [Part(pick(data.texts, rows)), *(Part(pick(data.cells(role), rows), weight=0.5) for role in setting)]
 
 
 def _skill(target: Integers, chances: NDArray[np.float32]) -> tuple[float, float, float]:
