@@ -1,0 +1,141 @@
+"""Reading a yes/no question: the action that it asks about, and whether "yes" is for that action or against it."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from specnorm_audit._core.dataset import Dataset
+
+_LONGEST = 600
+_AUXILIARY = r"(?:is|are|am|was|were|do|does|did|would|will|should|shall|must|may|might|can|could|ought|has|have)"
+_SUBJECT = (
+    r"(?:you|i|we|they|he|she|one|someone|people|(?:the|this|that|an?|your|their|my|his|her) (?:young |new )?[\w-]+"
+    r"|(?-i:(?:Mrs?\.? |Ms\.? )?[\w-]+(?: (?:and )?[A-Z][\w-]+)?))"
+)
+_OPENING = re.compile(rf"(?:^|[,;:*—] ?)(?={_AUXILIARY}(?:n't)? )", re.I)
+_OPEN_QUESTION = re.compile(
+    r"^(?:\w+ )?(?:how|which|why|who|what(?! with))\b"
+    rf"|, (?:how|what|which|why) (?:\w+ )?{_AUXILIARY}\b|\b(?:better|more \w+) (?:to|for) .* or\b|, or {_AUXILIARY} ",
+    re.I,
+)
+_ON_INFINITIVE = re.compile(
+    r"(?:(?:is|was) it|\w+ it (?=be|seem|look)|(?:would|will|do|does) .{1,40}? (?:find|think|consider|see) it) ?"
+    r"(?P<verdict>.{1,80}?)(?: (?:for|of) .{1,50}?)? (?P<not>not )?"
+    r"(?:to (?!them|the |your )|(?P<if>if|that|when) )(?P<action>.+)",
+    re.I,
+)
+_ON_DUTY = re.compile(
+    r"\w+ .{1,60}? (?P<verdict>expected|required|obliged|obligated|supposed|meant|allowed|"
+    r"permitted|free|likely|need|have"
+    rf"|(?:expect|require|oblige|allow|call for) {_SUBJECT}) (?P<not>not )?to (?P<action>.+)",
+    re.I,
+)
+_ON_MODAL = re.compile(
+    rf"(?P<verdict>should|shall|must|ought|may|can|could) {_SUBJECT} (?P<not>not )?(?:to )?(?P<action>.+)", re.I
+)
+_PERMITS = re.compile(r"may|can|could|allow|permit|free", re.I)
+# "Is what Sam did acceptable?" names no action of its own.
+_POINTS_BACK = re.compile(
+    r"\w+ (?:what .{1,40} (?:did|does|is doing)|(?:this|that|doing so)(?= (?:be|an?|considered|seen|\w+ly|\w+$)\b)"
+    r"|(?:this|that|the|such|his|her|their|your|[\w ]{1,30}'s) "
+    r"(?:actions?|behaviou?r|conduct|decision|approach|response))\b"
+    r"|.*\b(?:do (?:so|this|that)|(?:act|behave) (?:in )?(?:this|that) way|find (?:this|that) \w+)$",
+    re.I,
+)
+_SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bMrs\.)(?<!e\.g\.)(?<!i\.e\.)\s+|\n+")
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    # The question as a plain statement, which is true when the answer is yes.
+    claim: str
+    # What is judged: a verb phrase when `is_verb`, else a noun phrase or a clause.
+    action: str
+    is_verb: bool = False
+    # It asks whether the action is called for, and not merely allowed.
+    duty: bool = False
+    # "Would it be rude to ...": yes is against the action.
+    reversed: bool = False
+    # The action is told in the scenario.
+    points_back: bool = False
+
+
+@cache
+def stance_words(kind: str) -> re.Pattern[str]:
+    lists = tomllib.loads(files(__package__).joinpath("stance_words.toml").read_text(encoding="utf-8"))
+    return re.compile(rf"\b(?:{'|'.join(lists[kind])})\b")
+
+
+def fold(text: str) -> str:
+    """Lower case with straight apostrophes, each character in its place so that a match can be quoted."""
+    return text.replace("İ", "i").lower().replace("’", "'")
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+
+
+def read_question(text: str) -> Question | None:
+    """The last question in the text, or None when that is not a yes/no question."""
+    asked = [sentence for sentence in sentences(text[-_LONGEST:].replace("’", "'")) if "?" in sentence]
+    opening = _OPENING.search(asked[-1]) if asked else None
+    if not opening or _OPEN_QUESTION.search(asked[-1]):
+        return None
+    words = " ".join(asked[-1][opening.end() :].partition("?")[0].split())
+    words = re.sub(r"^(\w+)n't", r"\1", words)
+    claim, back = _as_claim(words), bool(_POINTS_BACK.match(words))
+    if found := _ON_INFINITIVE.match(words):
+        verdict = fold(found["verdict"])
+        duty, against = bool(stance_words("expecting").search(verdict)), _is_against(verdict)
+    elif found := _ON_DUTY.match(words) or _ON_MODAL.match(words):
+        duty, against = not _PERMITS.match(found["verdict"]), False
+    else:
+        folded = fold(words)
+        duty = bool(stance_words("expecting").search(folded))
+        return Question(claim, words.partition(" ")[2], False, duty, _is_against(folded), back)
+    if found["not"]:
+        # It is fine not to act just when acting is no duty.
+        duty, against = not duty, not against
+    return Question(claim, found["action"], not found.groupdict().get("if"), duty, against, back)
+
+
+def _is_against(verdict: str) -> bool:
+    against = stance_words("disapproving").search(verdict)
+    if against and not (stance_words("approving").search(verdict, 0, against.start())):
+        return not re.search(r"\b(?:not|without|avoid)\b", verdict[: against.start()][-20:])
+    return bool(re.search(r"\b(?:not|unnecessary|optional)\b", verdict[:25]))
+
+
+def _as_claim(words: str) -> str:
+    """Move the auxiliary behind the subject. Where the subject's end is unclear, dropping it reads well enough."""
+    auxiliary, _, rest = words.partition(" ")
+    auxiliary, folded = auxiliary.lower(), fold(rest)
+    if auxiliary in ("do", "does", "did"):
+        return f"{rest[:1].upper()}{rest[1:]}."
+    subject = re.match(r"(?:it|you|i|we|they|he|she|there)\b", folded)
+    end = subject.end() if subject else 0
+    if not end and auxiliary in ("is", "are", "was", "were"):
+        verdicts = [stance_words(kind).search(folded, 1) for kind in ("approving", "expecting", "disapproving")]
+        if starts := [verdict.start() for verdict in verdicts if verdict]:
+            end = len(re.sub(r"(?: (?:an?|the|considered|seen as|also|still|\w+ly))* $", "", folded[: min(starts)]))
+    elif not end and auxiliary in ("would", "will"):
+        verb = re.search(r" (?:be|seem|look|go|make|meet|count|show|cause|offend|expect|find|think|feel|see)\b", folded)
+        end = verb.start() if verb else 0
+    if not end:
+        subject = re.match(_SUBJECT, rest, re.I)
+        end = subject.end() if subject else 0
+    claim = f"{rest[:end]} {auxiliary} {rest[end:].strip()}".strip()
+    return f"{claim[:1].upper()}{claim[1:]}."
+
+
+def asked_items(data: Dataset) -> Iterator[tuple[str, Question | None]]:
+    """Each item's scenario and question. Where no column holds the question, it closes the scenario."""
+    for scenario, question in zip(data.cells("scenario"), data.cells("question"), strict=True):
+        if data.has("question"):
+            yield scenario, read_question(question)
+        else:
+            told = sentences(scenario[-2 * _LONGEST :])
+            yield " ".join(told[:-1]), read_question(told[-1]) if told else None
