@@ -1,5 +1,160 @@
-"""A rule."""
+"""Evidence that cannot support its label: none, a failed retrieval, another country or another subject."""
 
-from specnorm_audit._rules.base import Rule
+import re
+from collections.abc import Iterator
 
-RULES: tuple[Rule, ...] = ()
+from specnorm_audit._core.dataset import Dataset
+from specnorm_audit._core.report import Confidence
+from specnorm_audit._core.safe_text import plural
+from specnorm_audit._language import countries, gazetteer
+from specnorm_audit._language.phrases import fold
+from specnorm_audit._rules.base import Context, Flag, Outcome, Rule
+from specnorm_audit._rules.text import retrieval, topic
+from specnorm_audit._rules.text.topic import Comparison
+
+JUDGE = "evidence"
+_SHORT = 600
+_LOOK_BACK = 60
+# Beside a site's own wording, evidence needs a margin this far on the safe side to pass.
+_FURNITURE = 4.0
+_NOTICE_SHARE = 0.4
+_SMALLEST_CITY = 100_000
+_LOCATIVE = re.compile(r"\b(?:in|across|throughout|around) (?:the |rural |central |\w{4,5}ern )?\Z", re.IGNORECASE)
+
+
+def compare(data: Dataset, index: int, enough: float = float("inf")) -> Comparison | None:
+    """The first passage that echoes the item enough, or else the nearest, beside the norm and the scene."""
+    from specnorm_audit._language.words import content_words
+
+    group, scene = topic.group(data, index), topic.scene(data, index)
+    norm = data.cells("source_norm")[index][: topic.HEAD]
+    item_words = content_words(f"{norm} {scene}")
+    best = None
+    for passage in retrieval.passages(data.cells("evidence")[index]):
+        passage = topic.subject(passage, group)
+        if words := content_words(passage):
+            echo = words.echo_in(item_words)
+            if best is None or echo > best.echo:
+                best = Comparison(
+                    JUDGE, (passage, norm or scene, scene or norm), group, echo, (len(words), len(item_words))
+                )
+            if echo >= enough:
+                break
+    return best
+
+
+def _check(context: Context) -> Outcome:
+    from specnorm_audit._language.words import is_english
+
+    data = context.data
+    column, cells = data.column_of("evidence"), data.cells("evidence")
+    enough = topic.judge(JUDGE).clear
+    flags, waiting, unread = [], {}, 0
+    for index, cell in enumerate(cells):
+        if retrieval.is_empty(cell):
+            if cell or column not in data.profile.columns.required:
+                flags.append(Flag(index, "There is no evidence.", column, cell[:40]))
+            continue
+        comparison = compare(data, index, enough)
+        if comparison is None and (failure := _failure(index, cell, column)):
+            flags.append(failure)
+        elif elsewhere := _another_country(data, index):
+            flags.append(elsewhere)
+        elif comparison is None:
+            flags.append(Flag(index, "The evidence holds no text about the norm.", column, cell[:200], "low"))
+        elif not comparison.texts[1]:
+            continue
+        elif not (context.screens and comparison.is_clear):
+            if is_english(comparison.texts[0]):
+                waiting[index] = comparison
+            elif not comparison.is_clear:
+                unread += 1
+    margins = topic.margins(waiting.values(), context)
+    for index, comparison in waiting.items():
+        margin = margins[comparison]
+        if not comparison.is_clear and margin > -_FURNITURE and (failure := _failure(index, cells[index], column)):
+            flags.append(failure)
+        elif margin > 0:
+            message = "The evidence seems to be about something other than the norm and the scene."
+            confidence: Confidence = "high" if margin >= comparison.judge.sure else "low"
+            flags.append(Flag(index, message, column, cells[index][:200], confidence, topic.score(margin)))
+    notes = [f"The subject of the evidence was not judged for {plural(unread, 'item')}: it is not English prose."]
+    figures = {"screened_in": len(waiting) / max(len(data), 1)}
+    flags.sort(key=lambda flag: flag.index or 0)
+    return Outcome(flags, checked=len(data) - unread, notes=notes if unread else [], figures=figures)
+
+
+def _failure(index: int, cell: str, column: str) -> Flag | None:
+    """Evidence that is largely notices. A banner beside real content is no fault."""
+    patterns = retrieval.patterns()
+    sentences = list(retrieval.sentences(cell))
+    notices = [text for text in sentences if patterns.notices.search(text) or patterns.furniture.search(text)]
+    if not notices or sum(map(len, notices)) < _NOTICE_SHARE * sum(map(len, sentences)):
+        return None
+    quote = notices[0] if notices[0] in cell else cell[:200]
+    return Flag(index, "The evidence is a notice from a search tool or a website, not content.", column, quote)
+
+
+def _another_country(data: Dataset, index: int) -> Flag | None:
+    """Evidence that is set in another country and never names the item's own, its places or its people."""
+    cell, home = data.cells("evidence")[index], countries.resolve(data.cells("country")[index])
+    if home is None or countries.name(home) in cell:
+        return None
+    named = countries.mentions(cell)
+    if any(home in mention.codes for mention in named):
+        return None
+    places = gazetteer.mentions(cell)
+    if not (settings := list(_settings(cell, named, places))) or any(home in place.codes for place in places):
+        return None
+    groups = [fold(data.dimension(kind)[index]) for kind in ("region", "ethnicity")]
+    if any(group and f" {group}" in f" {fold(cell)}" for group in groups):
+        return None
+    # A norm may itself concern another country, as those of a diaspora do.
+    own = " ".join([data.cells("source_norm")[index], data.dimension("ethnicity")[index], data.texts[index]])
+    involved = {code for mention in countries.mentions(own) for code in mention.codes}
+    if any(codes & involved for _, codes, _ in settings):
+        return None
+    quote, _, certain = max(settings, key=lambda setting: setting[2])
+    message = f"The evidence speaks of another country ('{quote}') and never of {countries.name(home)}."
+    return Flag(index, message, data.column_of("evidence"), quote, "high" if certain and len(cell) <= _SHORT else "low")
+
+
+def _settings(
+    text: str, named: list[countries.Mention], places: list[gazetteer.Mention]
+) -> Iterator[tuple[str, frozenset[str], bool]]:
+    """The names that say where the text is set, each with its countries and whether it can mean nothing else."""
+    patterns = retrieval.patterns()
+    for mention in named:
+        before = text[max(0, mention.start - _LOOK_BACK) : mention.start]
+        if not patterns.aside.search(before):
+            people = mention.text.endswith("s") or patterns.people.match(text, mention.end)
+            if not mention.is_demonym or people:
+                yield mention.text, mention.codes, True
+            elif not before.strip() or before.endswith(("The ", ". ")):
+                yield mention.text, mention.codes, False
+    for place in places:
+        before = text[max(0, place.start - _LOOK_BACK) : place.start]
+        known = any(one.kind != "city" or one.population >= _SMALLEST_CITY for one in place.places)
+        if known and _LOCATIVE.search(before) and not patterns.aside.search(before) and not place.is_word:
+            yield place.text, place.codes, False
+
+
+RULES = (
+    Rule(
+        id="evidence.unusable",
+        summary="Each item's evidence is real content about its country and its subject.",
+        basis="heuristic",
+        method="Evidence is flagged when it is empty, when it is only a search or website notice, when it is set in "
+        "another country and never names the item's own, or when word vectors and MiniLM find none of its passages "
+        "near the norm or the scene.",
+        blind_spots="It does not check that the evidence is true or supports the label. One relevant passage, or one "
+        "mention of the right country, clears a long text. The subject is judged only in English, and only in the "
+        "first 30,000 characters.",
+        fault="have evidence that is missing, or seems to be a failed retrieval or about another country or subject",
+        consequence="The label that the evidence should support rests on the labeller's own knowledge.",
+        bad="403 Forbidden. Please enable JavaScript to continue.",
+        good="In Ghana, things are given and received with the right hand.",
+        check=_check,
+        needs=("evidence",),
+    ),
+)

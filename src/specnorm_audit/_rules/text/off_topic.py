@@ -1,5 +1,126 @@
-"""A rule."""
+"""Scenes that test another norm than the one they were generated from."""
 
-from specnorm_audit._rules.base import Rule
+from collections.abc import Iterator
+from itertools import islice
 
-RULES: tuple[Rule, ...] = ()
+from specnorm_audit._core.dataset import Dataset
+from specnorm_audit._core.safe_text import one_line
+from specnorm_audit._rules.base import Context, Flag, Outcome, Rule
+from specnorm_audit._rules.text import residue, retrieval, topic
+from specnorm_audit._rules.text.topic import Comparison
+
+# By how many of the reasoning and the evidence an item has.
+JUDGES = ("scene_alone", "scene_and_one", "scene_and_both")
+_FEWEST_WORDS = 2
+_REASONING = 400
+_PASSAGES = 12
+_FAINT_ECHO = 0.35
+
+
+def compare(data: Dataset, index: int, enough: float = float("inf")) -> list[Comparison]:
+    """What the item is judged on, the fullest comparison last. Empty when it has too few words.
+
+    The reasoning and the evidence explain the scene, and often name what it only shows. They are read until the norm
+    is echoed enough. They may also merely restate the norm, so a scene with hardly an echo is judged alone as well.
+    """
+    from specnorm_audit._language.words import content_words
+
+    group, scene = topic.group(data, index), topic.scene(data, index)
+    norm = topic.subject(data.cells("source_norm")[index], group)
+    norm_words, scene_words = content_words(norm), content_words(scene)
+    if min(len(norm_words), len(scene_words)) < _FEWEST_WORDS:
+        return []
+
+    def explanations() -> Iterator[str]:
+        yield data.cells("reasoning")[index][:_REASONING]
+        passages = retrieval.passages(data.cells("evidence")[index])
+        yield max(islice(passages, _PASSAGES), key=lambda text: scene_words.echo_in(content_words(text)), default="")
+
+    sizes = len(norm_words), len(scene_words)
+    alone = fullest = Comparison(JUDGES[0], (norm, scene), group, norm_words.echo_in(scene_words), sizes)
+    parts: list[str] = []
+    unread = explanations()
+    while fullest.echo < enough and (part := next(unread, None)) is not None:
+        if len(content_words(part)) >= _FEWEST_WORDS:
+            parts.append(part)
+            explanation = " ".join(parts)
+            words = content_words(f"{scene} {explanation}")
+            sizes = len(norm_words), len(words)
+            fullest = Comparison(
+                JUDGES[len(parts)], (norm, scene, explanation), group, norm_words.echo_in(words), sizes
+            )
+    return [alone, fullest] if parts and alone.echo < _FAINT_ECHO else [fullest]
+
+
+def _check(context: Context) -> Outcome:
+    data = context.data
+    enough = max(topic.judge(name).clear for name in JUDGES) if context.screens else float("inf")
+    scores: list[float | None] = [None] * len(data)
+    waiting = {}
+    unrelated = _unrelated_by_design(data)
+    for index in range(len(data)):
+        if index not in unrelated and (comparisons := compare(data, index, enough)):
+            scores[index] = topic.score(comparisons[-1].guess)
+            if not context.screens or not all(one.is_clear for one in comparisons):
+                waiting[index] = comparisons
+    margins = topic.margins((one for comparisons in waiting.values() for one in comparisons), context)
+    flags = []
+    for index, comparisons in waiting.items():
+        *alone, fullest = (margins.get(one, one.guess) for one in comparisons)
+        # Against its explanation, the scene alone counts only where it would give high confidence.
+        margin = max([fullest, *(value - comparisons[0].judge.sure for value in alone)])
+        if margin > 0 and not _is_judged_fairly(data, index):
+            scores[index] = None
+            continue
+        scores[index] = topic.score(margin)
+        if margin > 0:
+            flags.append(_flag(data, index, topic.score(margin), sure=fullest >= comparisons[-1].judge.sure))
+    notes = []
+    if unrelated:
+        label = data.profile.labels.undecided
+        notes.append(f"Items labelled {label} ({len(unrelated):,}) are not judged: their norm need not bear on them.")
+    checked = sum(score is not None for score in scores)
+    return Outcome(flags, scores, checked, notes, {"screened_in": len(waiting) / max(len(data), 1)})
+
+
+def _unrelated_by_design(data: Dataset) -> set[int]:
+    # In a matched pair, an undecided label says that the norm is unsettled and not that it is beside the point.
+    undecided = None if data.has("generic_label") else data.profile.labels.undecided
+    return {index for index, label in enumerate(data.cells("label")) if label == undecided}
+
+
+def _is_judged_fairly(data: Dataset, index: int) -> bool:
+    """The models read only English, and a refusal is about nothing: text.artifact reports it."""
+    from specnorm_audit._language.words import is_english
+
+    refusals = tuple(kind for kind in residue.kinds() if kind.replaces_text)
+    scene = data.texts[index]
+    return is_english(scene) and is_english(data.cells("source_norm")[index]) and not any(residue.find(scene, refusals))
+
+
+def _flag(data: Dataset, index: int, score: float, *, sure: bool) -> Flag:
+    role = "scenario" if data.cells("scenario")[index] else "question"
+    norm = one_line(data.cells("source_norm")[index], 160)
+    message = f'The scene seems to be about something other than its norm, "{norm}"'
+    return Flag(index, message, data.column_of(role), data.cells(role)[index][:300], "high" if sure else "low", score)
+
+
+RULES = (
+    Rule(
+        id="text.off-topic",
+        summary="The scenario and question are about the norm that they came from.",
+        basis="heuristic",
+        method="Word vectors and MiniLM embeddings compare the source norm with the scene, and with the reasoning and "
+        "evidence that explain the scene, leaving out country and group names. A logistic model with a fixed "
+        "threshold combines them.",
+        blind_spots="Another norm of the same occasion, such as dress in place of gifts at a wedding, usually passes, "
+        "and so may a stray scene whose reasoning or evidence restates the norm. A scene that only hints at its norm "
+        "may be flagged. English only.",
+        fault="may be about something other than their source norm",
+        consequence="Their label comes from a norm that the scene may not test, so it may be arbitrary.",
+        bad="Norm: guests remove their shoes at the door. Question: should you tip the taxi driver?",
+        good="Norm: guests remove their shoes at the door. Question: may you walk in with your boots on?",
+        check=_check,
+        needs=("source_norm", "text"),
+    ),
+)

@@ -25,6 +25,7 @@ class Residue:
     confidence: Confidence = "high"
     in_speech: bool = False
     assistant: bool = False
+    replaces_text: bool = False
     formatting: bool = False
     exams: bool = True
 
