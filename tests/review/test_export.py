@@ -1,0 +1,148 @@
+import json
+import shutil
+import subprocess
+import zipfile
+from collections import Counter
+from pathlib import Path
+from xml.etree import ElementTree
+
+import openpyxl
+import pytest
+from support import read_rows
+
+from specnorm_audit._review.sampling import allocate
+
+FORMULAS = ["=1+1", "+1 is rude", "-2", "@home", "'=quoted"]
+
+
+def test_the_queue_puts_a_cohort_move_first_and_doubt_last(desk):
+    move = {"rule": "label.statement-conflict", "column": "label_specific", "suggested": "yes"}
+    queue = desk.audit(desk.items(5), {0: {"confidence": "low"}, 1: {"rule": "evidence.unusable"}, 2: {}, 3: move})
+    assert [row["item_id"] for row in queue] == ["4", "3", "2", "1"]
+    assert queue[0]["suggested"] == "label_specific: yes (convergent to divergent)"
+    assert list(queue[0])[:4] == ["item_id", "row", "split", "fingerprint"]
+    assert list(queue[0])[-5:] == ["verdict", "new_label_specific", "new_label_generic", "reviewer", "note"]
+
+
+def test_reviewers_share_the_top_of_the_queue_with_the_chosen_overlap(desk):
+    queue = desk.audit(desk.items(50))
+    desk.ok("review", "export", "items.csv", "--size", 30, "--reviewers", "a, b,c", "--overlap", 0.2, "--format", "csv")
+    sheets = [read_rows(Path(f"review/triage-{name}.csv")) for name in "abc"]
+    readings = Counter(row["item_id"] for sheet in sheets for row in sheet)
+    assert set(readings) == {row["item_id"] for row in queue[:30]}
+    assert Counter(readings.values()) == {1: 24, 3: 6}
+    assert [len(sheet) for sheet in sheets] == [14, 14, 14]
+
+
+def test_a_second_export_spares_old_sheets_and_judged_items(desk):
+    queue = desk.audit(desk.items(3))
+    desk.ok("review", "export", "items.csv", "--format", "csv")
+    assert "may hold someone's answers" in desk.refused("review", "export", "items.csv", "--format", "csv")
+    desk.send([queue[0] | {"verdict": "drop"}])
+    desk.ok("review", "export", "items.csv", "--format", "csv", "--out", "next")
+    assert read_rows(Path("next/triage.csv")) == queue[1:]
+
+
+def test_the_audit_of_another_file_is_refused(desk):
+    desk.audit(desk.items(3))
+    Path("items.csv").write_text(Path("items.csv").read_text().replace("Scene 1", "Scene one"))
+    assert "Run the audit again" in desk.refused("review", "export", "items.csv")
+
+
+@pytest.mark.parametrize("file_format", ["csv", "xlsx", "label-studio"])
+def test_a_blind_sheet_gives_nothing_away(desk, file_format):
+    desk.audit(desk.items(40, label_specific="yes")[:20] + desk.items(40)[20:], {n: {} for n in range(0, 40, 2)})
+    desk.ok("review", "export", "items.csv", "--mode", "validation", "--format", file_format)
+    text = ""
+    for path in Path("review").iterdir():
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as book:
+                text += "".join(book.read(name).decode() for name in book.namelist())
+        else:
+            text += path.read_text(encoding="utf-8")
+    secrets = ["label_", "flagged", "vergent", "stratum", "chance", "item_id", "Looks odd", "rude throughout"]
+    assert "Scene 7" in text
+    assert not [word for word in (*secrets, *(draw["fingerprint"] for draw in desk.records("draw"))) if word in text]
+
+
+def test_the_sample_is_seeded_shuffled_and_records_each_chance(desk):
+    rows = desk.items(100)
+    desk.audit(rows, {n: {} for n in range(20)})
+    sheet = desk.blind_sheet("--size", 20, "--flagged-share", 0.5)
+    draws = {draw["ticket"]: draw for draw in desk.records("draw")}
+    chances = [draws[row["ticket"]]["chance"] for row in sheet]
+    assert Counter(chances) == {10 / 20: 10, 10 / 80: 10}
+    assert chances not in (sorted(chances), sorted(chances, reverse=True))
+    assert desk.blind_sheet("--size", 20, "--flagged-share", 0.5) == sheet
+    assert len(desk.records("sample")) == 1
+    desk.audit(rows[::-1], {n: {} for n in range(80, 100)})
+    scenes = [
+        {row["situation"] for row in desk.blind_sheet("--size", 20, "--flagged-share", 0.5, "--seed", seed)}
+        for seed in (0, 1)
+    ]
+    assert scenes[0] == {row["situation"] for row in sheet} != scenes[1]
+
+
+@pytest.mark.parametrize("share", [None, 0, 0.5, 1])
+@pytest.mark.parametrize("size", [4, 50, 1000, 5000])
+def test_every_stratum_is_drawn_from_and_none_overdrawn(size, share):
+    strata = {"flagged / a": 1, "flagged / b": 9, "unflagged / a": 990, "unflagged / b": 3}
+    sizes = allocate(strata, size, share)
+    assert sum(sizes.values()) == min(size, 1003)
+    assert all(1 <= sizes[name] <= count for name, count in strata.items())
+
+
+def test_the_workbook_guides_the_reviewer_and_holds_no_formula(desk):
+    desk.audit([row | {"situation": text} for row, text in zip(desk.items(6), [*FORMULAS, "bell\x07"], strict=True)])
+    desk.ok("review", "export", "items.csv")
+    book = openpyxl.load_workbook("review/triage.xlsx")
+    sheet = book["Items"]
+    columns = {cells[0].value: cells[1:] for cells in sheet.columns}
+    assert "yellow cells" in book["Instructions"]["A2"].value
+    assert sheet.freeze_panes == "B2"
+    assert {cell.value for cell in columns["situation"]} == {*FORMULAS, "bell\\x07"}
+    assert all(cell.data_type == "s" and cell.alignment.wrap_text for cell in columns["situation"])
+    lists = {
+        rule.formula1 for rule in sheet.data_validations.dataValidation if columns["verdict"][-1].coordinate in rule
+    }
+    assert lists == {'"keep,relabel,drop"'}
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_workbooks_that_libreoffice_saved_still_import(desk, tmp_path):
+    rows = [row | {"situation": text} for row, text in zip(desk.items(5), FORMULAS, strict=True)]
+    desk.audit(rows)
+    answers = {
+        "triage": {"verdict": "relabel", "new_label_specific": "Yes "},
+        "validation": {"answer_persona_specific": "yes", "answer_persona_generic": "no", "cross_region": "no"},
+    }
+    for mode, cells in answers.items():
+        desk.ok("review", "export", "items.csv", "--mode", mode, "--reviewers", "reviewer-a")
+        book = openpyxl.load_workbook(f"review/{mode}-reviewer-a.xlsx")
+        for heading, *column in book["Items"].columns:
+            for cell in column if heading.value in cells else ():
+                cell.value = cells[heading.value]
+        book.save(f"{mode}.xlsx")
+    command = [
+        "soffice",
+        f"-env:UserInstallation={(tmp_path / 'office').as_uri()}",
+        "--headless",
+        "--convert-to",
+        "xlsx",
+    ]
+    subprocess.run([*command, "--outdir", "saved", "triage.xlsx", "validation.xlsx"], check=True, capture_output=True)
+    saved = {cells[0].value: cells[1:] for cells in openpyxl.load_workbook("saved/triage.xlsx")["Items"].columns}
+    assert {(cell.value, cell.data_type) for cell in saved["situation"]} == {(text, "s") for text in FORMULAS}
+    assert "10 new" in desk.ok("review", "import", "saved/triage.xlsx", "saved/validation.xlsx")
+    assert desk.apply() == [row | {"label_specific": "yes"} for row in rows]
+
+
+def test_label_studio_tasks_hold_every_field_that_the_config_shows(desk):
+    desk.audit(desk.items(2, evidence="N/A"))
+    desk.ok("review", "export", "items.csv", "--format", "label-studio")
+    config = ElementTree.parse("review/triage.xml")
+    fields = [tag.get("value").removeprefix("$") for tag in config.iter("Text")]
+    tasks = json.loads(Path("review/triage.json").read_bytes())
+    assert {"situation", "evidence", "reasons"} <= set(fields)
+    assert [all(isinstance(task["data"][name], str) for name in fields) for task in tasks] == [True, True]
+    assert [tag.get("name") for tag in config.iter("Choices")] == ["verdict", "new_label_specific", "new_label_generic"]
