@@ -100,6 +100,7 @@ def test_the_workbook_guides_the_reviewer_and_holds_no_formula(desk):
     columns = {cells[0].value: cells[1:] for cells in sheet.columns}
     assert "yellow cells" in book["Instructions"]["A2"].value
     assert sheet.freeze_panes == "B2"
+    assert sheet.row_dimensions[2].height > 45
     assert {cell.value for cell in columns["situation"]} == {*FORMULAS, "bell\\x07"}
     assert all(cell.data_type == "s" and cell.alignment.wrap_text for cell in columns["situation"])
     lists = {

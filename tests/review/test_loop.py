@@ -100,13 +100,15 @@ def test_a_keep_never_waives_a_structural_error(desk):
 
 
 def test_splits_are_reviewed_together_and_written_to_a_folder(desk):
-    shared, other = ({"text": text, "category": "card"} for text in ("Where is my new card?", "Can I change my PIN?"))
+    shared, other = (
+        {"text": text, "category": "card"} for text in ("Why did the cafÃ© refuse my card?", "Can I change my PIN?")
+    )
     files = (
         write_rows(Path("train.csv"), [shared, other | {"text": "Hi"}]),
         write_rows(Path("test.csv"), [other, shared]),
     )
     data = *files, "--profile", "banking77"
-    desk.ok("run", *data, "--only", "duplicate")
+    desk.ok("run", *data, "--only", "text.encoding")
     desk.ok("review", "export", *data, "--format", "csv")
     (row,) = [row for row in read_rows(Path("review/triage.csv")) if row["split"] == "test"]
     desk.send([row | {"verdict": "drop"}])

@@ -133,10 +133,13 @@ def _fingerprints_before(cases: list[Case], data: Dataset) -> set[str]:
         for case in cases
         if case.decision and case.action == "relabel"
     }
+    holders: dict[tuple[str, str], set[int]] = defaultdict(set)
+    for column in data.label_columns if changes else ():
+        for index, label in enumerate(data.columns[column]):
+            holders[column, label.casefold()].add(index)
     found: set[str] = set()
     for old, new in changes:
-        if all(column in data.columns for column, _ in (*old, *new)):
-            hits = [i for i in range(len(data)) if all(data.columns[c][i].casefold() == v.casefold() for c, v in new)]
+        if new and (hits := list(set.intersection(*(holders[column, label.casefold()] for column, label in new)))):
             columns = {name: [cells[i] for i in hits] for name, cells in data.columns.items()}
             columns |= {column: [label] * len(hits) for column, label in old}
             found.update(replace(data, columns=columns, rows=hits, splits=[""] * len(hits)).fingerprints)

@@ -44,6 +44,8 @@ class Form:
 
 def triage_form(items: Items, queue: Sequence[Queued]) -> Form:
     header = queue_header(items.data)
+    # Long and seldom needed, so kept from pushing the verdict off the screen.
+    background = columns.shown_columns(items.data, ("reasoning", "evidence"))
     return Form(
         title="Review of flagged items",
         instructions=(
@@ -51,7 +53,7 @@ def triage_form(items: Items, queue: Sequence[Queued]) -> Form:
             "Read each item and give a verdict. The items that matter most come first.",
             *_HANDLING,
         ),
-        header=header,
+        header=sorted(header, key=background.__contains__),
         rows=[dict(zip(header, map(str, row), strict=True)) for row in queue_rows(items, queue)],
         questions=_verdict_questions(items.data) | {"note": Question(_NOTE)},
     )
@@ -73,6 +75,8 @@ def blind_form(data: Dataset, sample: Sample, draws: Mapping[int, Draw]) -> Form
         )
         for header, label in sample.questions.items()
     }
+    norm = data.column_of("source_norm")
+    caution = f"The {norm} column gives the norm that the item was written from. It may not hold for every persona."
     if sample.asks_cross_region:
         questions["cross_region"] = Question(_CROSS_REGION, columns.CROSS_REGION_ANSWERS)
     return Form(
@@ -80,6 +84,7 @@ def blind_form(data: Dataset, sample: Sample, draws: Mapping[int, Draw]) -> Form
         instructions=(
             "Answer each item on your own, without looking it up in the dataset or asking another reviewer.",
             "Work from the top, and choose unsure rather than skip a hard item: skipping skews the result.",
+            *([caution] if norm else []),
             *_HANDLING,
         ),
         header=["ticket", *shown, *questions, "reviewer", "note"],
@@ -96,7 +101,7 @@ def adjudication_form(items: Items, cases: Mapping[int, Case]) -> Form:
     questions = _verdict_questions(items.data)
     if any(verdict.cross_region for case in cases.values() for verdict in case.verdicts):
         questions["cross_region"] = Question(_CROSS_REGION, columns.CROSS_REGION_ANSWERS)
-    shown = [name for name in form.header if name not in (*questions, "priority", "suggested", "reviewer", "note")]
+    shown = [name for name in form.header[: form.header.index("verdict")] if name not in ("priority", "suggested")]
     return Form(
         title="Disagreements to settle",
         instructions=(
@@ -104,7 +109,7 @@ def adjudication_form(items: Items, cases: Mapping[int, Case]) -> Form:
             "If you drop an item whose label is also wrong, give the right label too: it counts in the error rate.",
             *_HANDLING,
         ),
-        header=[*shown, "opinions", *questions, "reviewer", "note"],
+        header=[*shown, "opinions", *questions, *form.header[form.header.index("reviewer") :]],
         rows=[
             row
             | {

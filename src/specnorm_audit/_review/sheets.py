@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import cast
 
@@ -13,6 +14,9 @@ from specnorm_audit._core.table import header_key
 from specnorm_audit._reading.tables import read_table
 from specnorm_audit._review import columns, label_studio
 from specnorm_audit._review.ledger import Action, Ledger, Verdict
+
+# The same few names are looked up in every row.
+_key = cache(header_key)
 
 
 class BadCell(Exception):
@@ -29,10 +33,10 @@ class Row:
     headers: Mapping[str, str] = field(repr=False)
 
     def __getitem__(self, column: str) -> str:
-        return unescape_formula(self.cells.get(header_key(column), "")).strip()
+        return unescape_formula(self.cells.get(_key(column), "")).strip()
 
     def __contains__(self, column: str) -> bool:
-        return header_key(column) in self.cells
+        return _key(column) in self.cells
 
     def choice(self, column: str, allowed: Sequence[str]) -> str:
         """The cell in the spelling that `allowed` has for it. With nothing listed, anything is allowed."""

@@ -1,7 +1,7 @@
 """A form as an XLSX workbook."""
 
 from collections.abc import Sequence
-from math import ceil
+from textwrap import wrap
 from typing import BinaryIO
 
 from openpyxl import Workbook
@@ -31,7 +31,7 @@ def write_workbook(form: Form, handle: BinaryIO) -> None:
     for number, name in enumerate(form.header, 1):
         cells = [row.get(name, "") for row in form.rows]
         heading = _put(sheet, 1, number, name)
-        heading.font, heading.fill = Font(name="Calibri", bold=True, color="FFFFFF"), _HEADER_FILL
+        heading.font, heading.fill = Font(name="Calibri", size=11, bold=True, color="FFFFFF"), _HEADER_FILL
         for line, text in enumerate(cells, 2):
             cell = _put(sheet, line, number, text)
             cell.border = _RULED
@@ -39,17 +39,20 @@ def write_workbook(form: Form, handle: BinaryIO) -> None:
                 cell.fill = _ANSWER_FILL
         letter = get_column_letter(number)
         sheet.column_dimensions[letter].width = width = 28 if name == "note" else _width(name, cells)
-        sheet.column_dimensions[letter].hidden = name in BOOKKEEPING
-        if name not in BOOKKEEPING:
+        if name in BOOKKEEPING or not (any(cells) or name in (*form.questions, "reviewer")):
+            sheet.column_dimensions[letter].hidden = True
+        else:
             widths[name] = width
         if name in form.questions and form.questions[name].choices:
             rule = _drop_down(book, form.questions[name], number)
             rule.add(f"{letter}2:{letter}{len(form.rows) + 1}")
             sheet.add_data_validation(rule)
     for line, row in enumerate(form.rows, 2):
-        # Other rows are left to fit their text. One taller than the screen cannot be scrolled through.
-        if max(len(row.get(name, "")) / width for name, width in widths.items()) * _LINE_POINTS > _TALLEST_ROW:
-            sheet.row_dimensions[line].height = _TALLEST_ROW
+        # LibreOffice does not fit rows to their text on opening. One taller than the screen cannot be scrolled through.
+        lines = max(_lines(row.get(name, ""), width) for name, width in widths.items())
+        sheet.row_dimensions[line].height = min(_TALLEST_ROW, (lines + 0.5) * _LINE_POINTS)
+    sheet.row_dimensions[1].height = 20
+    sheet.sheet_view.zoomScale = 90
     sheet.freeze_panes = "B2"
     sheet.auto_filter.ref = sheet.dimensions
     sheet.print_title_rows = "1:1"
@@ -74,10 +77,14 @@ def _put(sheet: Worksheet, line: int, column: int, text: str) -> Cell:
 
 
 def _width(name: str, cells: Sequence[str]) -> float:
-    """Wide enough for the header and its filter button, and for a typical cell to take about six lines."""
+    """Wide enough for the header and its filter button, and for a typical cell to take about five lines."""
     lengths = sorted(map(len, cells)) or [0]
     typical = lengths[len(lengths) * 9 // 10]
-    return max(len(name) + 4, min(typical + 3, 18), min(typical / 6, 48))
+    return max(len(name) + 4, min(typical + 3, 18), min(typical / 5, 44))
+
+
+def _lines(text: str, width: float) -> int:
+    return sum(len(wrap(part, int(width))) or 1 for part in text[:2000].split("\n"))
 
 
 def _drop_down(book: Workbook, question: Question, column: int) -> DataValidation:
@@ -104,7 +111,7 @@ def _drop_down(book: Workbook, question: Question, column: int) -> DataValidatio
 def _instructions(sheet: Worksheet, form: Form) -> None:
     sheet.title = "Instructions"
     sheet.sheet_view.showGridLines = False
-    sheet.column_dimensions["A"].width = 110
+    sheet.column_dimensions["A"].width = 95
     lines = [
         (form.title, 16),
         ("Fill in the yellow cells on the Items tab, then save the file and send it back.", 0),
@@ -117,7 +124,7 @@ def _instructions(sheet: Worksheet, form: Form) -> None:
         cell = _put(sheet, line, 1, text)
         cell.font = Font(name="Calibri", bold=bool(heading_size), size=heading_size or 12)
         cell.alignment = Alignment(wrap_text=True, vertical="bottom" if heading_size else "center")
-        sheet.row_dimensions[line].height = 28 if heading_size else 4 + 17 * ceil(len(text) / 105)
+        sheet.row_dimensions[line].height = 28 if heading_size else 4 + 17 * _lines(text, 90)
     _fit_page(sheet)
 
 
