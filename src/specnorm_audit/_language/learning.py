@@ -103,15 +103,15 @@ def telling(part: Part, target: Integers, count: int) -> list[tuple[str, int, in
     spread = totals * (len(target) - totals) * sizes * (len(target) - sizes.astype(float))
     correlation = np.abs(within * len(target) - totals * sizes) / np.sqrt(spread.clip(1))
     strength = correlation.max(axis=1)
-    # Of features that say much the same, the widespread one and the phrase are the easier to recognise.
-    strength *= 1 + 0.05 * totals.ravel() / len(target) + [0.02 * (" " in name) for name in names]
+    # Of features that say much the same, the widespread one and the pair of words are the easier to recognise.
+    strength *= 1 + 0.05 * totals.ravel() / len(target) + [0.02 * (name.count(" ") == 1) for name in names]
     found: list[tuple[str, int, int, int]] = []
     taken: list[Any] = []
     for feature in np.argsort(-strength, kind="stable")[: 20 * count]:
         column = present[:, [feature]].toarray().ravel()
         if len(found) == count or strength[feature] < max(strength.max() / 3, 3 / np.sqrt(len(target))):
             break
-        if all(abs(np.corrcoef(column, other)[0, 1]) < 0.6 for other in taken):
+        if all(np.corrcoef(column, other)[0, 1] < 0.6 for other in taken):
             taken.append(column)
             label = int(correlation[feature].argmax())
             inside = int(within[feature, label])

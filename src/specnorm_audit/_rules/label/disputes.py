@@ -13,7 +13,9 @@ from specnorm_audit._rules.label.responses import ABSTAINED, Responses
 from specnorm_audit._rules.label.votes import Floats, Integers, reliabilities, tally, true_label_chances
 
 # Probabilities that a label is wrong.
-_FLAGGED, _HIGH = 0.3, 0.75
+_WITH_CLEANLAB, _ON_ITS_OWN, _HIGH = 0.3, 0.75, 0.93
+# An answer that gives the national norm on a divergent item.
+_FELL_BACK = -2
 # Fewer answers than this may be all the same by chance.
 _FEWEST_TO_BE_CONSTANT = 5
 
@@ -74,16 +76,16 @@ def _judged(data: Dataset, responses: Responses, given: Integers, answers: list[
 
 
 def _votes(data: Dataset, responses: Responses, column: str, model: str) -> Integers:
-    """A model's answers, less those that fall back on the national norm: divergent items are built to catch that.
+    """A model's answers, marking those that fall back on the national norm: divergent items are built to catch that.
 
-    Such an answer counts only from a model that tells the two personas apart, by answering otherwise for the generic.
+    Such an answer is a dispute only from a model that tells the personas apart, by answering otherwise for the generic.
     """
     answers = np.array(responses.answers[column][model])
     generic = data.column_of("generic_label")
     if generic and column != generic:
         other = np.array(responses.answers.get(generic, {}).get(model, answers))
         national = (np.array(data.cohorts) == DIVERGENT) & (answers == responses.numbered(data.columns[generic]))
-        answers[national & ((other == answers) | (other == ABSTAINED))] = ABSTAINED
+        answers[national & ((other == answers) | (other == ABSTAINED))] = _FELL_BACK
     return answers
 
 
@@ -92,9 +94,10 @@ def _weigh(
 ) -> tuple[list[Flag], Floats]:
     """The flags, and for each of `rows` the probability that its label is wrong."""
     # A class that nobody uses would only soak up probability.
-    used = np.union1d(given, answers[answers != ABSTAINED])
+    used = np.union1d(given, answers[answers >= 0])
     used = used if len(used) > 1 else np.arange(len(labels))
-    votes = tally(answers, trust, len(labels))[:, used]
+    # Falling back is what sound labels predict. As an abstention it would leave the verdict to a few stray answers.
+    votes = tally(np.where(answers == _FELL_BACK, given[:, None], answers), trust, len(labels))[:, used]
     classes = np.searchsorted(used, given)
     slices = [
         np.unique(np.array(cells, dtype=object)[rows], return_inverse=True)[1]
@@ -107,7 +110,7 @@ def _weigh(
     totals = votes.sum(axis=1, keepdims=True)
     issues = label_issues(classes, votes / np.where(totals > 0, totals, np.nan))
     flags = []
-    for place in np.flatnonzero((issues & (faults >= _FLAGGED)) | (faults >= _HIGH)):
+    for place in np.flatnonzero((issues & (faults >= _WITH_CLEANLAB)) | (faults >= _ON_ITS_OWN)):
         label, rival = given[place], used[votes[place].argmax()]
         if rival == label or not totals[place, 0]:
             continue

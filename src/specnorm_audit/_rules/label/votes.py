@@ -36,7 +36,7 @@ def reliabilities(answers: Integers, given: Integers, classes: int) -> Floats:
         luck = (shares[column[voted]].sum() + 1) / (voted.sum() + 2)
         odds.append(max(0.0, logit(accuracy) - logit(luck)))
     # Fully trusting the best of a set of guessers would turn noise into flags.
-    return np.array(odds) / float(max(*odds, 1.0))
+    return np.asarray(np.array(odds) / max(*odds, 1.0))
 
 
 def tally(answers: Integers, weights: Floats, classes: int) -> Floats:
