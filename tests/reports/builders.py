@@ -89,9 +89,10 @@ def hostile():
     """The same awkward text in every place that a cell, a card or a profile can reach."""
     cells = dict.fromkeys(("situation", "question", "country", "category", "orig_idx", "persona_generic"), HOSTILE)
     said = {"message": HOSTILE, "quote": "<script>window.hit=1</script>", "severity": "error"}
+    odd_column = flags("text.encoding", [1], column="a\x9d", quote="")
     table = ResultTable(HOSTILE, [HOSTILE], [[HOSTILE]], HOSTILE)
     audit = build(
-        [*flags(DETECTOR, [0], **said), *flags("card.claims", [None], **said)],
+        [*flags(DETECTOR, [0], **said), *flags("card.claims", [None], **said), *odd_column],
         rules={DETECTOR: {"reason": HOSTILE, "notes": [HOSTILE], "tables": [table]}},
         items=[item(**cells), item()],
         title=HOSTILE,

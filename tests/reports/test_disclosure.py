@@ -35,6 +35,10 @@ def test_a_point_gives_count_rate_method_accuracy_and_consequence():
     assert "false alarms alone" not in written
 
 
+def test_one_item_is_singular():
+    assert "1 of 100 items (1.0%) has the fault" in text(flags(DETECTOR, [1]))
+
+
 def test_unmeasured_accuracy_is_admitted_and_observed_faults_need_none():
     assert "have not been measured" in text(flags(DETECTOR, [1]))
     assert "measured" not in text(flags("duplicate.exact", [1, 2]))

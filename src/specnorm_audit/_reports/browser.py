@@ -1,6 +1,7 @@
 """The flagged items that report.html carries for its browser, cut to a size that a page can hold."""
 
 import json
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import chain, zip_longest
@@ -115,4 +116,6 @@ def _excerpt(cell: str, quotes: list[str]) -> str:
 
 
 def _script_safe(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
+    # JSON lets these controls stand bare, and the page's own escape for them is not JSON.
+    return re.sub("[\x7f-\x9f]", lambda control: f"\\u{ord(control[0]):04x}", text)

@@ -10,7 +10,17 @@ from math import sqrt
 
 from specnorm_audit._core.report import Estimate, Report, RuleResult, is_structural
 from specnorm_audit._core.safe_text import one_line, plural
-from specnorm_audit._reports.wording import flag_weight, judged_items, listed, percent, ran, rate, sentence, share_of
+from specnorm_audit._reports.wording import (
+    fault,
+    flag_weight,
+    judged_items,
+    listed,
+    percent,
+    ran,
+    rate,
+    sentence,
+    share_of,
+)
 
 HEADING = "Limitations"
 LIBRARIES_LEAD = "Library versions:"
@@ -111,7 +121,7 @@ def _rule_point(rule: RuleResult, report: Report, messages: list[str]) -> Point:
     if rule.flagged:
         total = judged_items(rule, report)
         noun = "item" if total == report.dataset.rows else "checkable item"
-        lead = f"{share_of(rule.flagged, total, noun)} {rule.fault or 'were flagged'}."
+        lead = f"{share_of(rule.flagged, total, noun)} {fault(rule)}."
     else:
         lead = _WHOLE_DATASET_LEADS.get(rule.id, "The dataset as a whole does not meet a check.")
     parts = [*details, rule.consequence, *_doubts(rule, report), _cohort_split(rule, report)]
@@ -210,8 +220,8 @@ def _not_checked(report: Report) -> list[Point]:
     for rule in report.rules:
         if rule.status == "errored":
             groups["could not finish, so the audit is incomplete"].append(rule.id)
-        elif rule.status == "skipped" and rule.reason.startswith("the profile gives no column"):
-            groups["had no column to read"].append(rule.id)
+        elif rule.status == "skipped" and rule.reason.startswith("the profile"):
+            groups["did not apply to this dataset as its profile describes it"].append(rule.id)
         elif rule.status == "skipped":
             groups[f"did not run ({one_line(rule.reason, 300).rstrip('.')})"].append(rule.id)
         elif not rule.flagged and rule.checked < report.dataset.rows and rule.basis != "observed":

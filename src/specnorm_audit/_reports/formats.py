@@ -8,7 +8,7 @@ from specnorm_audit._core.report import Report
 from specnorm_audit._core.safe_text import visible
 from specnorm_audit._reports.disclosure import HEADING, disclose
 
-_SHA256 = re.compile(r"(?<=SHA-256 )[0-9a-f]{64}\b")
+_SHA256 = re.compile(r"(?<=SHA-256 )([0-9a-f]{32})([0-9a-f]{32})\b")
 # An underscore inside a word is not emphasis, and column names read better without a backslash.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|(?<=:):|:(?=//)|(?<=www)\.")
 # Entities, not backslashes, so that no text can spell a card marker.
@@ -69,7 +69,7 @@ def as_markdown(report: Report) -> str:
 
 def as_latex(report: Report) -> str:
     def prose(text: str) -> str:
-        return _SHA256.sub(r"\\newline{\\scriptsize\\texttt{\g<0>}}", escape_latex(text))
+        return _SHA256.sub(r"\\newline{\\footnotesize\\texttt{\1\\allowbreak{}\2}}", escape_latex(text))
 
     text = disclose(report)
     points = [
@@ -78,10 +78,8 @@ def as_latex(report: Report) -> str:
         for point in text.points
     ]
     closing = rf"\smallskip\noindent {prose(text.provenance)}\newline {prose(text.libraries)}"
-    return (
-        "\n\n".join([rf"\section*{{{HEADING}}}", rf"{{\sloppy {prose(text.opening)}", *points, rf"{closing}\par}}"])
-        + "\n"
-    )
+    heading = f"% {escape_latex(text.provenance)}\n\\section*{{{HEADING}}}"
+    return "\n\n".join([heading, rf"{{\sloppy {prose(text.opening)}", *points, rf"{closing}\par}}"]) + "\n"
 
 
 def as_croissant(report: Report) -> str:
