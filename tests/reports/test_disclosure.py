@@ -35,8 +35,8 @@ def test_a_point_gives_count_rate_method_accuracy_and_consequence():
     assert "false alarms alone" not in written
 
 
-def test_one_item_is_singular():
-    assert "1 of 100 items (1.0%) has the fault" in text(flags(DETECTOR, [1]))
+def test_one_item_takes_no_plural_verb():
+    assert f"Items that have the fault of {DETECTOR}: 1 of 100 (1.0%)." in text(flags(DETECTOR, [1]))
 
 
 def test_unmeasured_accuracy_is_admitted_and_observed_faults_need_none():

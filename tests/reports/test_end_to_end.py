@@ -19,7 +19,7 @@ def test_a_card_stays_fresh_until_the_data_changes(tmp_path):
         return (out / "LIMITATIONS.md").read_text("utf-8"), json.loads((out / "report.json").read_bytes())["claims"]
 
     first = audit(data)
-    assert "1 of 2 items (50.0%)" in first[0]
+    assert "1 of 2 (50.0%)" in first[0]
     assert "the card's own figure is 0.2%" in first[0]
     assert cli("disclose", out / "report.json", "--card", card).code == 0
     assert audit(data.rename(tmp_path / "renamed.csv")) == first

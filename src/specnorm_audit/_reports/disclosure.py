@@ -10,17 +10,7 @@ from math import sqrt
 
 from specnorm_audit._core.report import Estimate, Report, RuleResult, is_structural
 from specnorm_audit._core.safe_text import one_line, plural
-from specnorm_audit._reports.wording import (
-    fault,
-    flag_weight,
-    judged_items,
-    listed,
-    percent,
-    ran,
-    rate,
-    sentence,
-    share_of,
-)
+from specnorm_audit._reports.wording import flag_weight, judged_items, listed, percent, ran, rate, sentence, share_of
 
 HEADING = "Limitations"
 LIBRARIES_LEAD = "Library versions:"
@@ -121,7 +111,10 @@ def _rule_point(rule: RuleResult, report: Report, messages: list[str]) -> Point:
     if rule.flagged:
         total = judged_items(rule, report)
         noun = "item" if total == report.dataset.rows else "checkable item"
-        lead = f"{share_of(rule.flagged, total, noun)} {fault(rule)}."
+        lead = f"{share_of(rule.flagged, total, noun)} {rule.fault or 'were flagged'}."
+        # A rule words its fault in the plural.
+        if rule.flagged == 1:
+            lead = f"{noun.capitalize()}s that {rule.fault or 'were flagged'}: 1 of {total:,} ({rate(1, total)})."
     else:
         lead = _WHOLE_DATASET_LEADS.get(rule.id, "The dataset as a whole does not meet a check.")
     parts = [*details, rule.consequence, *_doubts(rule, report), _cohort_split(rule, report)]
