@@ -93,6 +93,14 @@ def test_a_constant_model_is_set_aside_and_abstentions_do_not_vote():
         run(rows, [{"id": answer["id"], "stuck": "A"} for answer in answers])
 
 
+def test_one_model_ranks_but_does_not_flag():
+    rows, answers = quiz()
+    outcome = run(rows, [{"id": answer["id"], "only": answer["model-0"]} for answer in answers])
+    assert outcome.flags == []
+    assert outcome.checked == 200
+    assert "One model is no consensus" in outcome.notes[0]
+
+
 def test_guessers_neither_drown_good_models_nor_flag_on_their_own():
     rows, answers = quiz()
     rng = random.Random(1)

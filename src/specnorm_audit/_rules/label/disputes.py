@@ -13,7 +13,8 @@ from specnorm_audit._rules.label.responses import ABSTAINED, Responses
 from specnorm_audit._rules.label.votes import Floats, Integers, reliabilities, tally, true_label_chances
 
 # Probabilities that a label is wrong.
-_WITH_CLEANLAB, _ON_ITS_OWN, _HIGH = 0.3, 0.75, 0.93
+_WITH_CLEANLAB, _ON_ITS_OWN, _HIGH = 0.3, 0.75, 0.95
+_UNITED = 0.95
 # An answer that gives the national norm on a divergent item.
 _FELL_BACK = -2
 # Fewer answers than this may be all the same by chance.
@@ -35,6 +36,8 @@ def find_disputes(data: Dataset, responses: Responses) -> Outcome:
             answers = np.array([_votes(data, responses, column, model) for model in voters]).T[rows]
             trust = reliabilities(answers, given[rows], len(responses.labels))
             weights |= {model: f"{weight:.2f}" for model, weight in zip(voters, trust, strict=True)}
+            if len(voters) == 1:
+                notes.append(f"One model is no consensus: the items are ranked on {column}, but none is flagged.")
             if trust.any():
                 found, faults = _weigh(data, responses.labels, column, rows, answers, given[rows], trust)
                 flags += found
@@ -108,13 +111,16 @@ def _weigh(
     faults = 1 - label_quality(classes, chances)
     # cleanlab sees the vote shares, as the posterior already holds the label. Without votes they are NaN: no issue.
     totals = votes.sum(axis=1, keepdims=True)
-    issues = label_issues(classes, votes / np.where(totals > 0, totals, np.nan))
+    shares = votes / np.where(totals > 0, totals, np.nan)
+    issues = label_issues(classes, shares)
+    # However hard the slice, a label that nearly every model rejects in the same way deserves a look.
+    united = (shares.max(axis=1) >= _UNITED) & (totals[:, 0] >= 2)
     flags = []
-    for place in np.flatnonzero((issues & (faults >= _WITH_CLEANLAB)) | (faults >= _ON_ITS_OWN)):
+    for place in np.flatnonzero((issues & (faults >= _WITH_CLEANLAB)) | united | (faults >= _ON_ITS_OWN)):
         label, rival = given[place], used[votes[place].argmax()]
-        if rival == label or not totals[place, 0]:
-            continue
         cast = answers[place]
+        if rival == label or (cast == rival).sum() < 2:
+            continue
         message = (
             f"{(cast == rival).sum()} of {(cast != ABSTAINED).sum()} models answer '{one_line(labels[rival], 60)}', "
             f"and {(cast == label).sum() or 'none'} the label."

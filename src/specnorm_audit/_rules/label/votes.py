@@ -16,7 +16,8 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 # For easy, middling and hard items: how far from chance towards always right the models are, and the concentration.
-_DIFFICULTIES = ((0.96, 4.0), (0.73, 4.0), (0.2, 3.0))
+# The last is for models whose mistakes are unrelated.
+_DIFFICULTIES = ((0.96, 4.0), (0.73, 4.0), (0.2, 3.0), (0.6, 100.0))
 _EXPECTED_FAULTS = 0.05
 # A slice's rates are drawn towards the overall ones as if by this many items.
 _SHRINKAGE = 20
