@@ -8,8 +8,6 @@ from specnorm_audit._language import countries
 from specnorm_audit._language.subgroups.words import Phrases, Word, among, data, listed, phrases, singular, split
 
 KINDS = ("region", "ethnicity", "religion")
-# A value longer than this is prose, and what follows adds only chance matches.
-_LONGEST_VALUE = 300
 _SHORTEST_STEM = 4
 _SAME_SPELLING = 85
 
@@ -56,13 +54,12 @@ class Names:
 
 @lru_cache(maxsize=1 << 14)
 def names_in(value: str, country: str) -> Names:
-    value = value[:_LONGEST_VALUE]
     everything = split(value)
     words = without_nation(value, everything, country)
     known = list(known_groups(words, any_case=True))
     religious = {at for first, last, group in known if group.kind == "religion" for at in range(first, last)}
     code = countries.resolve(country)
-    nation = [word.key for word in split(countries.name(code) if code else country[:_LONGEST_VALUE])]
+    nation = [word.key for word in split(countries.name(code) if code else country)]
     grouped = {at for first, last, _ in known for at in range(first, last)}
     telling = [
         word
@@ -123,7 +120,8 @@ def signs_of(religion: Names, words: Sequence[Word]) -> Sequence[Word]:
 
 def known_groups(words: Sequence[Word], *, any_case: bool = False) -> Iterator[tuple[int, int, Group]]:
     for first, last, group in _groups().find(words):
-        if any_case or words[first].capitalised or words[last - 1].capitalised or group.kind == "religion":
+        creed = group.kind == "religion" and not among(words[last - 1], "needing_a_capital")
+        if any_case or creed or words[first].capitalised or words[last - 1].capitalised:
             yield first, last, group
 
 
@@ -136,7 +134,7 @@ def same_name(one: str, other: str) -> bool:
     """Whether two words are forms of one name: Sicily and Sicilians, Hadramawt and Hadramaut."""
     if one in (other, f"{other}s") or other == f"{one}s":
         return True
-    if one[:1] != other[:1] or any(key in listed("function") or key in listed("unnamed") for key in (one, other)):
+    if one[:1] != other[:1] or any({one, other} & listed(name) for name in ("function", "unnamed", "calendar")):
         return False
     if _stems(one) & _stems(other):
         return True

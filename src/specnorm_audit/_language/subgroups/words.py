@@ -12,7 +12,7 @@ from specnorm_audit._language.phrases import fold
 Value = TypeVar("Value")
 
 # An apostrophe stays inside a name (Baha'i, Q'eqchi') but not before an English ending.
-_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f]|(?<=\w)['’](?!(?:s|t|m|d|re|ve|ll)\b)(?=\w))+")
+_WORD = re.compile(r"[^\W_]++(?:[\u0300-\u036f]+[^\W_]*+|['’](?!(?:s|t|m|d|re|ve|ll)\b)[^\W_]++)*+")
 _LONGEST_PHRASE = 5
 
 
@@ -46,6 +46,7 @@ def quote(text: str, words: Sequence[Word]) -> str:
     return text[words[0].start : words[-1].end]
 
 
+@lru_cache(maxsize=1 << 16)
 def singular(key: str) -> str:
     if key.endswith(("ches", "shes", "sses")):
         return key[:-2]
@@ -59,13 +60,14 @@ class Phrases(dict[str, Value]):
 
     def __init__(self, values: Mapping[str, Value]) -> None:
         super().__init__({phrase_key(phrase): value for phrase, value in values.items()})
+        self._starts = {key.partition(" ")[0] for key in self}
         self._openers = {key.partition(" ")[0] for key in self if " " in key}
 
     def find(self, words: Sequence[Word]) -> Iterator[tuple[int, int, Value]]:
         """Each phrase's slice of `words`, and its value."""
         covered = 0
         for first, word in enumerate(words):
-            if first < covered:
+            if first < covered or (word.key not in self._starts and singular(word.key) not in self._starts):
                 continue
             for last in range(
                 min(first + (_LONGEST_PHRASE if word.key in self._openers else 1), len(words)), first, -1

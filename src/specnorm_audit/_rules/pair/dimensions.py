@@ -108,7 +108,8 @@ def _name(case: _Case) -> Fault | None:
         return _branch(case, own)
     if not own.proper:
         return _description(case)
-    if any(word.key in own.keys for word in split(case.persona.text)):
+    said = {word.key for word in split(case.persona.text)}
+    if any(word.key in own.keys for word in words) or all(word.key in said for word in case.wanted):
         return None
     spare = case.spare
     rivals = [spare[first:last] for first, last, group in names.known_groups(spare) if group.kind == case.kind]
@@ -245,8 +246,12 @@ def _occupation(case: _Case) -> Fault | None:
         return case.contradicts(outright[0].words)
     if echoes(case.persona.words, trade) or (not outright and traits.meanings(said) & wanted):
         return None
+    if wanted and said and not traits.meanings(said) & wanted:
+        return case.contradicts(said[0].words, sure=False)
     if not trade and (said or any(traits.says_work(word) for word in case.persona.words)):
         return None
     spare = [word for word in case.unaccounted if not among(word, "unnamed")]
+    # "Postman" tells a trade as well as a gender.
+    spare += [word for word in case.spare if len(word.key) > 5 and word.key.endswith("man") and word.text.islower()]
     # A role such as "hosts" or "parents" is often filed as an occupation, and often left to the situation.
     return case.omits(sure=bool(wanted) and not spare, unless_like=spare)

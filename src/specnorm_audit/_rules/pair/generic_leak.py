@@ -110,14 +110,16 @@ def _article(kind: str) -> str:
 
 def _leaks(text: str, country: str, subgroup: Subgroup) -> list[_Leak]:
     persona = read_persona(text, country)
-    leaks = []
+    leaks, seen = [], set()
     for kind, value in subgroup:
         if words := _own_attribute(persona, kind, value, country):
+            seen.add(kind)
             said = quote(text, words)
             leaks.append(_Leak(said, f'"{said}" gives the generic persona the item\'s {describe(kind, value)}.'))
     for kind, words, confidence in _attributes(persona, country):
-        said = quote(text, words)
-        leaks.append(_Leak(said, f'"{said}" gives the generic persona {_article(kind)}.', confidence, kind))
+        if kind not in seen:
+            said = quote(text, words)
+            leaks.append(_Leak(said, f'"{said}" gives the generic persona {_article(kind)}.', confidence, kind))
     return leaks
 
 
@@ -132,10 +134,13 @@ def _own_attribute(persona: Persona, kind: str, value: str, country: str) -> Seq
         if bearing := [word for word in persona.words if names.bearings([word]) & own.bearings]:
             return bearing[:1]
     elif kind in traits.KINDS:
+        if _names_both(kind, persona):
+            return []
         for trait in traits.traits(kind, persona.words):
+            # Every persona is taken for an adult, so saying it tells no subgroup.
             if trait.meanings == traits.ADULT:
                 return []
-            if trait.meanings & stated(kind, value) and not _is_everyday(trait) and not _names_both(kind, persona):
+            if trait.meanings & stated(kind, value) and not _is_everyday(trait):
                 return trait.words
     return echoes(persona.telling, telling_words(value, country))[:1]
 
@@ -157,8 +162,8 @@ def _attributes(persona: Persona, country: str) -> Iterator[tuple[str, Sequence[
         if persona.words[first].start not in national:
             yield group.kind, persona.words[first:last], "high" if group.kind == "religion" else "low"
     for kind in traits.KINDS:
-        for trait in traits.traits(kind, persona.words):
-            if not trait.implied and not _names_both(kind, persona):
+        for trait in [] if _names_both(kind, persona) else traits.traits(kind, persona.words):
+            if not trait.implied:
                 sure = kind != "occupation" and trait.meanings != traits.ADULT
                 yield kind, trait.words, "high" if sure else "low"
     for at, word in enumerate(persona.words):
@@ -166,13 +171,14 @@ def _attributes(persona: Persona, country: str) -> Iterator[tuple[str, Sequence[
             persona.words[min(at + 1, len(persona.words) - 1)], "neutral"
         ):
             yield "ethnicity", [word], "low"
-    if proper := [word for word in persona.telling if word.capitalised and word.start not in national and word.start]:
+    if proper := {word.start: word for word in persona.telling if word.capitalised and word.start not in national}:
         from specnorm_audit._language import gazetteer
 
         code = countries.resolve(country)
         for place in gazetteer.mentions(persona.text):
-            if code in place.codes and (words := [word for word in proper if place.start <= word.start < place.end]):
+            if code in place.codes and (words := [proper[at] for at in range(place.start, place.end) if at in proper]):
                 yield "region", words, "low"
+                break
 
 
 RULES = (

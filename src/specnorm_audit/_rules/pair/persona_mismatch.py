@@ -76,7 +76,8 @@ def _wrong_country(text: str, country: str, subgroup: tuple[tuple[str, str], ...
     code = countries.resolve(country)
     if code is None or all(code in mention.codes for mention in _mentions(text)):
         return None
-    mentions = [mention for mention in _mentions(text) if mention.start not in read_persona(text, country).name]
+    name = read_persona(text, country).name
+    mentions = [mention for mention in _mentions(text) if mention.start not in name]
     # A Chinese Malaysian, a Greek Orthodox Syrian and an American from Georgia are where they should be.
     values = [value for _, value in subgroup]
     explained = {other for value in values for mention in _mentions(value) for other in mention.codes}
@@ -92,7 +93,8 @@ def _wrong_country(text: str, country: str, subgroup: tuple[tuple[str, str], ...
     own = [mention for mention in mentions if code in mention.codes]
     if own:
         # Beside the right nationality, only a home elsewhere counts; beside the right home, nothing does.
-        foreign = [mention for mention in foreign if not mention.is_demonym and all(each.is_demonym for each in own)]
+        homeless = all(mention.is_demonym for mention in own)
+        foreign = [mention for mention in foreign if homeless and not mention.is_demonym]
     if not foreign:
         return None
     message = f'The persona says "{foreign[0].text}", but the item\'s country is {one_line(country, 60)}.'

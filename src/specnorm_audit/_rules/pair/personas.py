@@ -19,6 +19,13 @@ _GIVEN_NAME = re.compile(
     | ^(?:You\ are|I\ am|I['’]m)\ ([A-Z][\w'’-]{0,30})(?=,\ an?\ )""",
     re.VERBOSE,
 )
+# How an extractor says that it found nothing, before it explains why.
+_NOTHING = re.compile(
+    r"\W{0,3}(?:n/a|none|unknown|unspecified|no (?:specific|particular)|not (?:\w+ly )?(?:spec|ment|appl|stat|prov))",
+    re.IGNORECASE,
+)
+# A value longer than this is prose, and what follows adds only chance matches.
+_LONGEST_VALUE = 300
 _CHUNK = 4096
 # Fewer rows than this show no habit of the pipeline that wrote them.
 HABIT_ROWS = 20
@@ -53,7 +60,8 @@ def subgroups(data: Dataset) -> Iterator[tuple[tuple[str, str], ...]]:
     """Each item's filled dimensions, as kind and value."""
     columns = [(kind, data.dimension(kind)) for kind in data.dimensions]
     for index in range(len(data)):
-        yield tuple((kind, cells[index]) for kind, cells in columns if cells[index])
+        filled = ((kind, cells[index]) for kind, cells in columns if cells[index])
+        yield tuple((kind, value[:_LONGEST_VALUE]) for kind, value in filled if not _NOTHING.match(value))
 
 
 @lru_cache(maxsize=1 << 14)

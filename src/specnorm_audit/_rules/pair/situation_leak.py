@@ -10,7 +10,7 @@ from specnorm_audit._language import countries
 from specnorm_audit._language.subgroups import names
 from specnorm_audit._language.subgroups.words import Word, among, listed, quote, singular, split
 from specnorm_audit._rules.base import Context, Flag, Outcome, Rule
-from specnorm_audit._rules.pair.personas import describe, subgroups, telling_words
+from specnorm_audit._rules.pair.personas import describe, read_persona, subgroups, telling_words
 
 
 # How the words before a name end when it describes the actor: "as a", "you are", "your fellow", "Sam is a", "Sam, a".
@@ -38,6 +38,10 @@ def check(context: Context) -> Outcome:
                 (*leak, kind, value) for kind, value in named for leak in _leaks(text, words, kind, value, country)
             ]
             if leaks:
+                # The actor's given name may happen to be the group's.
+                persona = read_persona(data.cells("persona")[index], country)
+                leaks = [leak for leak in leaks if leak[1] != persona.text[persona.name.start : persona.name.stop]]
+            if leaks:
                 confidence, said, kind, value = min(leaks, key=lambda leak: leak[0] != "high")
                 message = (
                     f'"{said}" gives away the {describe(kind, value)}, which only the specific persona should tell.'
@@ -62,7 +66,8 @@ def _leaks(text: str, words: list[Word], kind: str, value: str, country: str) ->
         if not confidence and first < 7 and _introduces_actor(text, words, first, after):
             confidence = "low"
         # A capital says nothing at the start of a sentence, unless the word is known to be a name.
-        unsure = not own.proper or (among(phrase[0], "ambiguous") and len(phrase) == 1)
+        sentence_case = not own.groups and " " in value and value[1:].islower()
+        unsure = not own.proper or sentence_case or (among(phrase[0], "ambiguous") and len(phrase) == 1)
         if unsure and not before and not (after and among(after[0], "belonging")):
             continue
         if confidence:

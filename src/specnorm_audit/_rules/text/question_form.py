@@ -13,7 +13,7 @@ from specnorm_audit._rules.base import Context, Flag, Outcome, Rule, require_yes
 _QUOTED = re.compile(r"""["“«][^"“”«»]{1,200}["”»]|(?<!\w)['‘](?:[^'‘’]|(?<=\w)['’](?=\w)){1,200}['’](?!\w)""")
 _MARKUP = re.compile(r"</?\w{1,20}>|[*_`#]|^\W{0,4}(?:question|q)\s?\d{0,3}[:.]", re.IGNORECASE)
 _SENTENCE_END = re.compile(
-    r"[?？]+|(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bMrs)(?<!\b[a-z])(?<!\betc)[.!]+(?=\s|$)|\n"
+    r"[?？]+|(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bMrs)(?<!\b[a-z])(?<!\betc)[.!](?=\s|$)|\n"
 )
 _CLAUSE = re.compile(r"[^,;:—–]+")
 _WORD = re.compile(r"\w+")
@@ -148,12 +148,15 @@ def _open_question(sentence: str) -> _Fault | None:
             continue
         direct = _pattern(rf"{_JOINER}(?:<preposition> )?(?:what|how|why)(?: \w+){{0,2}}? {_VERB}").match(clause)
         # "When the toast is made, should you" and "Kim, who is late, should" open with no question word.
-        follows = any(_pattern(_OPENS).match(later) for _, later in clauses[at + 1 : at + 12])
-        circumstance = _pattern(rf"{_JOINER}(?:when|where) (?!{_VERB})").match(clause)
+        follows = any(_pattern(_VERB).match(later) for _, later in clauses[at + 1 : at + 12])
+        circumstance = _pattern(rf"{_JOINER}(?:when |where (?!<preposition>))(?!{_VERB})").match(clause)
         if not circumstance and not follows and (direct or not opened):
             return _Fault(start, len(sentence), why)
         if at == 0 and _pattern(rf"{_JOINER}(?:<wh> {_VERB}|which \w+ {_VERB})").match(clause):
             return _Fault(start, len(sentence), why)
+    inverted = opened or _pattern(rf"(?<!what )(?<!how )\b{_VERB} <pronoun>").search(sentence)
+    if not inverted and (found := _pattern(rf"\b(?:what|why|how(?: \w+)?) (?:{_VERB}|happens)").search(sentence)):
+        return _Fault(found.start(), len(sentence), why, "low")
     return None
 
 
@@ -183,7 +186,7 @@ def _alternatives(before: str, after: str, inverted: bool) -> Confidence | None:
         r"(?:have|do) (?!<pronoun>)"
     ).match(after):
         return "high"
-    compares = _pattern(r"\b<comparison>").search(before) or _pattern(r"\bbe (?:the )?<comparison>").search(after)
+    compares = _pattern(r"\b<comparison>").search(before) or _pattern(r"\b(?:be|the) <comparison>").search(after)
     if compares and not _pattern(r"\b(?:than|<widening>)").search(before) and " than " not in after:
         return "high"
     last, following = _WORD.findall(before.casefold())[-4:], _WORD.findall(after[:80].casefold())[:4]

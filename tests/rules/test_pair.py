@@ -1,0 +1,95 @@
+"""The `pair` rules and `text.question-form` over whole datasets. Single items are in cases/."""
+
+import pytest
+from support import STANDIN, check, dataset, item, read_rows, write_profile
+
+from specnorm_audit._core.errors import RuleError, Skip
+
+DEFECTS = {
+    "pair.situation-leak": "situation_leak",
+    "pair.generic-leak": "generic_leak",
+    "pair.persona-mismatch": "persona_mismatch",
+    "text.question-form": "not_yes_no",
+}
+MODELLED = ["pair.generic-leak", "pair.persona-mismatch"]
+
+
+@pytest.mark.parametrize("rule_id", DEFECTS)
+def test_the_standin_is_judged_as_its_key_has_it_and_quoted_exactly(rule_id):
+    rows = read_rows()
+    key = read_rows(STANDIN.with_name("key.csv"))
+    defective = {entry["orig_idx"] for entry in key if DEFECTS[rule_id] in entry["defects"].split()}
+    flags, data = check(rule_id, rows).flags, dataset(rows)
+    flagged = {data.ids[flag.index] for flag in flags}
+    assert len(flagged & defective) >= 0.9 * len(defective)
+    assert len(flagged - defective) <= 2
+    assert all(flag.quote and flag.quote in data.columns[flag.column][flag.index] for flag in flags)
+
+
+@pytest.mark.parametrize("rule_id", MODELLED)
+def test_screens_cost_no_findings(rule_id):
+    screened = check(rule_id, read_rows())
+    assert screened.flags == check(rule_id, read_rows(), screens=False).flags
+    assert screened.figures["screened_in"] < 0.1
+
+
+@pytest.mark.parametrize("rule_id", MODELLED)
+def test_a_missing_model_is_an_error_even_when_no_row_needs_it(rule_id, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPECNORM_AUDIT_ENCODER_MODEL", str(tmp_path))
+    with pytest.raises(RuleError):
+        check(rule_id, [item()])
+
+
+@pytest.mark.parametrize("rule_id", DEFECTS)
+def test_no_rows_and_empty_cells_give_no_flags(rule_id):
+    assert check(rule_id, []).flags == []
+    empty = item(country="", situation="", question="", persona_specific="", persona_generic="")
+    assert check(rule_id, [empty]).flags == []
+
+
+@pytest.mark.parametrize("rule_id", DEFECTS)
+@pytest.mark.parametrize("unit", ["a Togolese Akan man of 40 from Kumasi, or ", ".", "x"])
+def test_huge_cells_get_at_most_one_flag_each(rule_id, unit):
+    cell = unit * (200_000 // len(unit))
+    texts = {
+        "situation": cell,
+        "question": f"{cell}x?",
+        "persona_specific": cell,
+        "persona_generic": f"From {cell} Ghana too",
+    }
+    flags = check(rule_id, [item(**texts, occupation_extraction=cell, religion_extraction=cell)]).flags
+    assert len(flags) == len({flag.column for flag in flags})
+
+
+def test_a_templated_attribute_is_reported_once_and_hides_no_leak():
+    rows = [item(persona_generic="You are an adult from Ghana.") for _ in range(40)]
+    rows.append(item(persona_generic="You are an Akan adult from Ghana."))
+    rows.append(item(persona_generic="You are an elderly adult from Ghana.", age_extraction="elderly"))
+    assert [flag.index for flag in check("pair.generic-leak", rows).flags] == [None, 40, 41]
+
+
+def test_a_leak_in_every_row_is_never_taken_for_a_template():
+    rows = [item(persona_generic="You are a woman from Ghana.", gender_extraction="women") for _ in range(40)]
+    assert [flag.index for flag in check("pair.generic-leak", rows).flags] == list(range(40))
+
+
+def test_a_loose_value_that_personas_always_omit_is_reported_once():
+    rows = [item(age_extraction="adults") for _ in range(30)] + [item(gender_extraction="women") for _ in range(30)]
+    flags = check("pair.persona-mismatch", rows).flags
+    assert [flag.index for flag in flags] == [None, *range(30, 60)]
+    assert '"adults" (30 items)' in flags[0].message
+
+
+def test_each_persona_with_the_wrong_country_is_flagged():
+    row = item(persona_specific="You are an Akan from Togo.", persona_generic="You are Kenyan.")
+    flags = check("pair.persona-mismatch", [row]).flags
+    assert {(flag.column, flag.quote) for flag in flags} == {
+        ("persona_specific", "Togo"),
+        ("persona_generic", "Kenyan"),
+    }
+
+
+def test_question_form_is_skipped_when_the_labels_are_not_yes_and_no(tmp_path):
+    profile = write_profile(tmp_path, '[labels]\nvalues = ["a", "b", "uncertain"]')
+    with pytest.raises(Skip):
+        check("text.question-form", [item()], profile)
