@@ -12,7 +12,6 @@ from specnorm_audit._language.subgroups.words import Word, among, listed, quote,
 from specnorm_audit._rules.base import Context, Flag, Outcome, Rule
 from specnorm_audit._rules.pair.personas import describe, read_persona, subgroups, telling_words
 
-
 # How the words before a name end when it describes the actor: "as a", "you are", "your fellow", "Sam is a", "Sam, a".
 _OF_THE_ACTOR = re.compile(
     r"\b(?:as an?|like any|fellow|other|(?:being|am|m|re|you are|is|who are)(?: an?)?)$(?<!there is a)(?<!there is an)"
