@@ -66,7 +66,9 @@ def test_three_reviewers_take_an_audit_to_a_corrected_release(desk):
     assert desk.apply() == [row for row in truth.values() if row["orig_idx"] not in dropped]
     assert "0 added, 2 removed, 0 reworded, 1 relabelled" in desk.ok("diff", "items.csv", "new.csv")
 
-    desk.ok("run", "new.csv", "--profile", "specnorm-bench", "--only", RULES, "--ledger", "ledger.jsonl")
+    desk.ok(
+        "run", "new.csv", "--profile", "specnorm-bench", "--only", f"{RULES},expectations", "--ledger", "ledger.jsonl"
+    )
     report = json.loads(Path("reports/report.json").read_bytes())
     assert report["verdict"] == "pass"
     assert not [notice for notice in report["notices"] if "Stale" in notice]

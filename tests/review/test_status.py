@@ -92,7 +92,7 @@ def test_agreement_precision_and_progress(desk):
     assert alpha.value == pytest.approx(1 - 15 * 1 / (9 * 7))
     lines = [" ".join(line.split()) for line in desk.ok("review", "status").splitlines()]
     assert {"triage a 9 1", "triage b 8 2", "4 0 4 1 1"} <= set(lines)
-    assert any(line.startswith("context.keywords 4 of 8 (50%") for line in lines)
+    assert any(line.startswith("context.keywords 4 of 8 (50.0%") for line in lines)
 
 
 def test_agreement_is_undefined_when_every_answer_is_the_same(desk):

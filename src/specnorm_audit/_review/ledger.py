@@ -23,7 +23,7 @@ Action = Literal["keep", "relabel", "drop", "unsure"]
 
 class _Record(BaseModel):
     # A field that this release does not know would be lost when it rewrote the file.
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 class _OnItem(_Record):
@@ -110,7 +110,9 @@ class Verdict(_OnItem):
 
 
 Record = Sample | Draw | Assignment | Verdict
-_RECORD: TypeAdapter[Record] = TypeAdapter(Annotated[Record, Field(discriminator="type")])
+_RECORD: TypeAdapter[Record] = TypeAdapter(
+    Annotated[Record, Field(discriminator="type")], config=ConfigDict(defer_build=True)
+)
 
 
 @dataclass

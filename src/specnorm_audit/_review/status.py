@@ -72,7 +72,7 @@ def _precision(cases: Collection[Case]) -> ResultTable:
     for rule in sorted({rule for rule, _ in counts}):
         confirmed = counts[rule, "relabel"] + counts[rule, "drop"]
         settled = confirmed + counts[rule, "keep"]
-        share = describe_share(confirmed, settled, digits=0) if settled else "none settled"
+        share = describe_share(confirmed, settled) if settled else "none settled"
         rows.append([rule, share, f"{counts[rule, 'unsettled']:,}"])
     caption = (
         "The share of a rule's reviewed items that were relabelled or dropped, for whatever reason. "
