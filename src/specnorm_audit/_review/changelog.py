@@ -38,6 +38,7 @@ def changelog(corrections: Corrections, new: Dataset) -> str:
         ]
 
     moves = Counter((old.cohorts[index] or "none", cohort or "none") for index, cohort in corrections.cohorts.items())
+    staying = corrections.labels.keys() - corrections.neutral
     before, after = _counts(old), _counts(new)
     change_header = ["item", "old row", "change", "cohort move", "reviewers"]
     parts = [
@@ -53,9 +54,9 @@ def changelog(corrections: Corrections, new: Dataset) -> str:
         _section(
             "Relabelled",
             change_header,
-            relabelled(corrections.labels.keys() - corrections.neutral),
+            relabelled(staying),
             f"{_inert(old.column_of('reasoning'))} was not rewritten, so it may argue for the old label."
-            if old.has("reasoning") and any(old.column_of("generic_label") in c for c in corrections.labels.values())
+            if old.has("reasoning") and any(old.column_of("generic_label") in corrections.labels[i] for i in staying)
             else "",
         ),
         _section(
