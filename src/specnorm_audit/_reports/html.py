@@ -3,7 +3,9 @@
 import base64
 import hashlib
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 from specnorm_audit._core.intervals import describe_share, wilson
 from specnorm_audit._core.report import Report, SliceCount
@@ -12,6 +14,9 @@ from specnorm_audit._engine.audit import Audit
 from specnorm_audit._reports import wording
 from specnorm_audit._reports.browser import MAX_CELL, build_browser
 from specnorm_audit._reports.disclosure import describe_estimate, disclose
+
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 # The most that any one list or table shows, and that all the charts show together. The page says what it leaves out.
 _LIST_LIMIT, _CHART_ROWS = 250, 2_000
@@ -25,7 +30,8 @@ class Chart:
     standing_out: list[SliceCount]
 
 
-def as_html(audit: Audit) -> bytes:
+@cache
+def _template() -> "Template":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -45,9 +51,13 @@ def as_html(audit: Audit) -> bytes:
         "describe_estimate": describe_estimate,
         "limit": _LIST_LIMIT,
     }
+    return environment.get_template("report.html")
+
+
+def as_html(audit: Audit) -> bytes:
     report, folder = audit.report, files("specnorm_audit._reports") / "page"
     script = (folder / "browser.js").read_text(encoding="utf-8")
-    page = environment.get_template("report.html").render(
+    page = _template().render(
         report=report,
         data=report.dataset,
         disclosure=disclose(report),
