@@ -91,11 +91,11 @@ def test_a_clean_dataset_gets_a_short_text():
 
 def test_what_was_not_checked_or_only_declared_is_marked():
     stopped = {
-        "label.statement-conflict": {"status": "skipped", "reason": "needs --deep"},
+        "label.statement-conflict": {"status": "skipped", "reason": "it needs a model: add --deep"},
         "text.off-topic": {"status": "errored", "reason": "No model in /somewhere/private"},
     }
     written = text(rules=stopped, declared=["Labels are inherited."])
-    assert "label.statement-conflict did not run (needs --deep)" in written
+    assert "label.statement-conflict did not run (it needs a model)" in written
     assert "text.off-topic could not finish" in written
     assert "/somewhere" not in written
     assert "Declared, not measured.** Labels are inherited." in written

@@ -4,6 +4,7 @@ The text lives in a dataset card that CI holds to it, so it uses nothing that va
 no time, no file name, no error message, and nothing that a baseline changes (the verdict, a content rule's status).
 """
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from math import sqrt
@@ -105,9 +106,6 @@ def _opening(report: Report, found: list[RuleResult]) -> str:
 
 
 def _rule_point(rule: RuleResult, report: Report, messages: list[str]) -> Point:
-    details = [one_line(message, 400) for message in messages[:_MESSAGES]]
-    if len(messages) > _MESSAGES:
-        details.append(f"The full report has {plural(len(messages) - _MESSAGES, 'more such finding')}")
     if rule.flagged:
         total = judged_items(rule, report)
         noun = "item" if total == report.dataset.rows else "checkable item"
@@ -117,10 +115,21 @@ def _rule_point(rule: RuleResult, report: Report, messages: list[str]) -> Point:
             lead = f"{noun.capitalize()}s that {rule.fault or 'were flagged'}: 1 of {total:,} ({rate(1, total)})."
     else:
         lead = _WHOLE_DATASET_LEADS.get(rule.id, "The dataset as a whole does not meet a check.")
-    parts = [*details, rule.consequence, *_doubts(rule, report), _cohort_split(rule, report)]
+    parts = [*_details(rule, messages), rule.consequence, *_doubts(rule, report), _cohort_split(rule, report)]
     if rule.id in (_DETECTOR, _KEYWORDS):
         parts.append(_other_cross_region_rates(report, besides=rule.id))
     return Point(lead, _paragraph(*parts), rule.id, _paragraph(rule.method, _reliability(rule)))
+
+
+def _details(rule: RuleResult, messages: list[str]) -> list[str]:
+    """What a rule says of the dataset as a whole."""
+    if rule.id == "balance.thin-slice" and rule.tables:
+        # Its findings name single values, and its table sums them up by column.
+        table = rule.tables[0]
+        return [f"{table.title}: {listed(f'{thin} in {column}' for column, thin, *_ in table.rows)}"]
+    rest = len(messages) - _MESSAGES
+    shown = [one_line(message, 400) for message in messages[:_MESSAGES]]
+    return [*shown, f"The full report has {plural(rest, 'more such finding')}"] if rest > 0 else shown
 
 
 def _paragraph(*parts: str) -> str:
@@ -200,7 +209,7 @@ def _estimate_point(estimate: Estimate, report: Report) -> Point:
     open_items = ((estimate.unanswered, "unanswered"), (estimate.unsettled, "unsettled"))
     if left := [f"{count:,} {state}" for count, state in open_items if count]:
         parts.append(f"The rest of the sample is {listed(left)}.")
-    parts.append(estimate.method)
+    parts.append(f"Method: {estimate.method}")
     if not current:
         parts.append("This is not an estimate for the present file.")
     parts.append(f"The sampled file has SHA-256 {estimate.sha256}.")
@@ -213,14 +222,20 @@ def _not_checked(report: Report) -> list[Point]:
     for rule in report.rules:
         if rule.status == "errored":
             groups["could not finish, so the audit is incomplete"].append(rule.id)
-        elif rule.status == "skipped" and rule.reason.startswith("the profile"):
-            groups["did not apply to this dataset as its profile describes it"].append(rule.id)
         elif rule.status == "skipped":
-            groups[f"did not run ({one_line(rule.reason, 300).rstrip('.')})"].append(rule.id)
+            groups[_why_skipped(rule.reason)].append(rule.id)
         elif not rule.flagged and rule.checked < report.dataset.rows and rule.basis != "observed":
             groups[f"could judge only {rule.checked:,} of the items"].append(rule.id)
-    parts = [f"The {'check' if len(ids) == 1 else 'checks'} {listed(ids)} {why}." for why, ids in groups.items()]
-    return [Point("Not checked.", " ".join(parts))] if parts else []
+    parts = [f"{listed(ids)} {why}" for why, ids in sorted(groups.items(), key=lambda group: len(group[1]))]
+    return [Point("Not checked.", f"Of the audit's checks, {'; '.join(parts)}.")] if parts else []
+
+
+def _why_skipped(reason: str) -> str:
+    if reason.startswith("the profile"):
+        return "did not apply to this dataset as its profile describes it"
+    # What follows the cause is advice for whoever ran the audit, or a figure that may differ between machines.
+    cause = re.split(r"[:;.] | \(", one_line(reason, 300))[0].rstrip(".")
+    return f"did not run ({cause})" if cause else "did not run"
 
 
 def _provenance(report: Report) -> str:

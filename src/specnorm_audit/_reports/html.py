@@ -99,4 +99,4 @@ def _standing_out(values: list[SliceCount], overall: float) -> list[SliceCount]:
 def _rate_scale(values: list[SliceCount]) -> float:
     """A round end for the axis. Real flag rates are low, and would all sit at the left of one that ran to 100%."""
     highest = max(count.flagged / count.rows for count in values)
-    return next((top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if top >= 1.4 * highest), 1.0)
+    return next((top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if top >= 1.15 * highest), 1.0)
