@@ -50,7 +50,10 @@ def pairs():
             (text, "yes")
             for text in ("Yes.", " YES", "**Yes**, it is.", "yes - it is rude", "True", '{"answer": "yes"}')
         ],
-        *[(text, "no") for text in ("No, because", "No\nIt is rude.", "<think>Yes.</think> No", "Final answer: no")],
+        *[
+            (text, "no")
+            for text in ("No, because", "No it is not", "No\nIt is rude.", "<think>Yes.</think> No", "Final answer: no")
+        ],
         *[
             (text, "B")
             for text in ("(B)", "b", "B) green", "B. A mole", "The answer is (B).", r"\boxed{B}", "Option B")

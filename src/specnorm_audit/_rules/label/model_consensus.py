@@ -31,7 +31,7 @@ RULES = (
         id="label.model-consensus",
         summary="The evaluated models do not unite against an item's label.",
         basis="estimated",
-        method="The answers in --responses are weighed by each model's reliability and by how hard and how "
+        method="The evaluated models' answers are weighed by each model's reliability and by how hard and how "
         "error-prone each slice is, and cleanlab picks the disputed labels. On a divergent item, an answer that "
         "only falls back on the national norm is not held against the label.",
         blind_spots="Models share mistakes, so a hard item can look mislabelled, and a wrong label that they agree "

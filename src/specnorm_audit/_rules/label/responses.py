@@ -18,7 +18,7 @@ _MOST_LABELS = 200
 _LONGEST_ANSWER = 4000
 _MARKUP = re.compile(r"</?(?:answer|b|strong)>|\\(?:boxed|text)|[*`\"“”{}$]")
 _THINKING = re.compile(r"^.*</think(?:ing)?>", re.DOTALL)
-_AFTER_LABEL = r"[)\]'_]+(?!\w)|[.,:;!](?!\w)| *[\r\n–—]| -| \(| because\b|\s*$"
+_AFTER_LABEL = r"[)\]'_]+(?!\w)|[.,:;!…](?!\w)| *[\r\n–—]| -| \(| (?:because|it|that|you)\b|\s*$"
 _ANNOUNCED = re.compile(r"\b(?:answer|label)\s?(?:is\b:?|:|=)\s*")
 
 
