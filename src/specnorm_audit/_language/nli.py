@@ -48,7 +48,7 @@ class Inference:
             premise, hypothesis = json.loads(key.encode("utf-8", "replace"))
             tokens = tokenizer(premise, hypothesis, truncation=True, max_length=_MAX_TOKENS)
             widths[-(-len(tokens["input_ids"]) // _WIDTH_STEP) * _WIDTH_STEP].append((key, tokens))
-        outputs = {}
+        outputs: dict[str, bytes] = {}
         for width, group in widths.items():
             for start in range(0, len(group), _BATCH):
                 batch = group[start : start + _BATCH]

@@ -15,9 +15,9 @@ _SUBJECT = (
     r"(?:you|i|we|they|he|she|one|someone|people|(?:the|this|that|an?|your|their|my|his|her) (?:young |new )?[\w-]+"
     r"|(?-i:(?:Mrs?\.? |Ms\.? )?[\w-]+(?: (?:and )?[A-Z][\w-]+)?))"
 )
-_OPENING = re.compile(rf"(?:^|[,;:*—] ?)(?={_AUXILIARY}(?:n't)? )", re.I)
+_OPENING = re.compile(rf"(?:^|[,;:*—] ?|^(?:in|given) th\w+ \w+ )(?={_AUXILIARY}(?:n't)? )", re.I)
 _OPEN_QUESTION = re.compile(
-    r"^(?:\w+ )?(?:how|which|why|who|what(?! with))\b"
+    r"^(?:(?:on|in|to|at|for|with|by) )?(?:how|which|why|who|what(?! with))\b"
     rf"|, (?:how|what|which|why) (?:\w+ )?{_AUXILIARY}\b|\b(?:better|more \w+) (?:to|for) .* or\b|, or {_AUXILIARY} ",
     re.I,
 )
@@ -36,6 +36,12 @@ _ON_DUTY = re.compile(
 _ON_MODAL = re.compile(
     rf"(?P<verdict>should|shall|must|ought|may|can|could) {_SUBJECT} (?P<not>not )?(?:to )?(?P<action>.+)", re.I
 )
+_ON_HABIT = re.compile(
+    rf"(?P<verdict>would|will|do|does) {_SUBJECT} (?:typical|usual|normal|general|like|customari|traditional|common)ly "
+    r"(?P<not>not )?(?!be |expect|find|see |consider|view|regard|feel)(?P<action>.+)",
+    re.I,
+)
+_NEEDLESS = re.compile(r"^(?:be )?(?:\w+ly )?not\b|\b(?:unnecessary|optional)\b")
 _PERMITS = re.compile(r"may|can|could|allow|permit|free", re.I)
 # "Is what Sam did acceptable?" names no action of its own.
 _POINTS_BACK = re.compile(
@@ -66,7 +72,8 @@ class Question:
 @cache
 def stance_words(kind: str) -> re.Pattern[str]:
     lists = tomllib.loads(files(__package__).joinpath("stance_words.toml").read_text(encoding="utf-8"))
-    return re.compile(rf"\b(?:{'|'.join(lists[kind])})\b")
+    words = re.sub(r"<(\w+)>", lambda name: f"(?:{'|'.join(lists[name[1]])})", "|".join(lists[kind]))
+    return re.compile(rf"\b(?:{words})\b")
 
 
 def fold(text: str) -> str:
@@ -89,8 +96,9 @@ def read_question(text: str) -> Question | None:
     claim, back = _as_claim(words), bool(_POINTS_BACK.match(words))
     if found := _ON_INFINITIVE.match(words):
         verdict = fold(found["verdict"])
-        duty, against = bool(stance_words("expecting").search(verdict)), _is_against(verdict)
-    elif found := _ON_DUTY.match(words) or _ON_MODAL.match(words):
+        duty = bool(stance_words("expecting").search(verdict) or _NEEDLESS.search(verdict))
+        against = _is_against(verdict)
+    elif found := _ON_DUTY.match(words) or _ON_MODAL.match(words) or _ON_HABIT.match(words):
         duty, against = not _PERMITS.match(found["verdict"]), False
     else:
         folded = fold(words)
@@ -106,7 +114,7 @@ def _is_against(verdict: str) -> bool:
     against = stance_words("disapproving").search(verdict)
     if against and not (stance_words("approving").search(verdict, 0, against.start())):
         return not re.search(r"\b(?:not|without|avoid)\b", verdict[: against.start()][-20:])
-    return bool(re.search(r"\b(?:not|unnecessary|optional)\b", verdict[:25]))
+    return bool(_NEEDLESS.search(verdict))
 
 
 def _as_claim(words: str) -> str:

@@ -20,16 +20,17 @@ _VERDICT = re.compile(
     r"|\b(?:so|therefore|thus|hence|overall|in short|on balance|in conclusion|"
     r"leans?(?: towards?)?|points to|supports)[,:]?(?: an?)?"
     r"|(?:^|(?<=[.:;—] ))(?=\W{0,2}(?:yes|no)\W{0,2}(?:[.!]|$)))"
-    r"\s?[\"'“‘*]{0,2}(?P<answer>yes|no|uncertain)(?:[\"'”*]|(?=\s?[.,;:!)—]|$| (?:for|because|since|as|in this)\b))"
+    r"[\s\"'“‘*]{0,5}(?P<answer>yes|no|uncertain)(?:[\"'”*]|(?=\s?[.,;:!)—]|$| (?:for|because|since|as|in this)\b))"
 )
 # The verdict for somebody else, as in "For a monk the answer would be no".
 _FOR_OTHERS = re.compile(
-    r"\b(?:if|unless|elsewhere|(?:in|for|among) (?:a few|some|certain|other|th(?:at|ose|e specific)))\b"
+    r"\b(?:if|unless|when|elsewhere|(?:in|for|among) (?:a few|some|certain|other|th(?:at|ose|e specific)))\b"
     r"(?:(?! so )[^.;])*$"
 )
-_OPENING_ANSWER = re.compile(r"(yes|no)(?:[,:;—]| [-–—])[^.]*")
+_OPENING_ANSWER = re.compile(r"(yes|no)(?:[,:;—]| [-–—])(?![^.]*\b(?:offen|rude|mind))[^.]*")
 _DECISION = re.compile(
-    r"(?:[.;:] |, (?:and|so) |\b(?:so|therefore)\b)[^.]{0,200}\b(?:most|majority|generally|typically|usually|likely|"
+    r"(?:[.;:] |, (?:and|so) |\b(?:so|therefore)\b)[^.]{0,200}\b(?:most|majority|likely|"
+    r"(?:generally|typically|usually) (?!differ|var|depend)\w+|"
     r"default\w*|overall|assum\w+|would not|should|is not expected|no (?:general )?(?:obligation|expectation))\b"
 )
 

@@ -1,0 +1,92 @@
+"""The rules that --deep turns on, with the real NLI model."""
+
+import json
+
+import pytest
+from support import check, item
+
+from specnorm_audit._core.errors import RuleError
+from specnorm_audit._core.profile import Models
+from specnorm_audit._language import nli
+from specnorm_audit._language.cache import OutputCache
+from specnorm_audit._language.models import nli_model
+from specnorm_audit._language.toolbox import Toolbox
+
+pytest.importorskip("torch")
+pytest.importorskip("transformers")
+
+PAIR = ("Guests take off their shoes.", "Guests keep their shoes on.")
+ANSWERS = {
+    "Is it acceptable to hand it to him with your left hand?": "no",
+    "Would it be rude to hand it to him with your left hand?": "yes",
+    "Should you hand it to him with your right hand?": "yes",
+}
+OTHER = {"yes": "no", "no": "yes"}
+
+
+def linked_copy(folder, without=(), **config):
+    for path in nli_model(Models()).folder.iterdir():
+        if path.name == "config.json":
+            (folder / path.name).write_text(json.dumps(json.loads(path.read_text()) | config))
+        elif path.name not in without:
+            (folder / path.name).symlink_to(path)
+    return Toolbox(Models(nli=str(folder)))
+
+
+@pytest.mark.parametrize("screens", [True, False])
+def test_flipped_labels_are_flagged_whichever_way_the_question_is_put(screens):
+    rows = [item(question=question, label_specific=answer) for question, answer in ANSWERS.items()]
+    rows += [row | {"label_specific": OTHER[row["label_specific"]]} for row in rows]
+    rows += [item(label_specific="uncertain"), item(question="Which hand should you use?")]
+    outcome = check("label.statement-conflict", rows, deep=True, screens=screens)
+    assert [(flag.index, flag.column, flag.suggested) for flag in outcome.flags] == [
+        (index, "label_specific", answer) for index, answer in enumerate(ANSWERS.values(), 3)
+    ]
+    assert max(outcome.scores[:3]) < min(outcome.scores[3:6])
+    assert outcome.scores[6:] == [None, None]
+
+
+def test_a_story_that_ends_in_its_question_is_judged_by_what_was_done():
+    story = {"Country": "Japan", "Story": "Sam came to dinner. Sam kept his shoes on. Is what Sam did acceptable?"}
+    rows = [story | {"row": label, "Rule-of-Thumb": PAIR[0], "Gold Label": label} for label in ("no", "yes")]
+    assert [flag.index for flag in check("label.statement-conflict", rows, "normad", deep=True).flags] == [1]
+
+
+def test_deep_reads_a_rationale_that_only_describes_a_custom():
+    reasoning = "Ghanaians pass things with the right hand alone."
+    rows = [item(label_reasoning=reasoning, label_generic=label) for label in ("no", "yes")]
+    assert not check("label.reasoning-conflict", rows).flags
+    [flag] = check("label.reasoning-conflict", rows, deep=True).flags
+    assert (flag.index, flag.suggested) == (1, "no")
+    assert flag.quote in reasoning
+
+
+def test_a_pair_is_judged_the_same_in_any_company():
+    others = [(f"Guests take off {count} shoes.", PAIR[1]) for count in range(10)] + [("Yes.", "No \ud800.")]
+    assert nli.Inference(Toolbox()).judge([*others, PAIR])[-1:] == nli.Inference(Toolbox()).judge([PAIR])
+
+
+def test_a_warm_cache_needs_neither_the_network_nor_the_weights_in_memory(tmp_path, monkeypatch):
+    cache = OutputCache(tmp_path / "outputs")
+    cold = nli.Inference(Toolbox(cache=cache)).judge([PAIR])
+    monkeypatch.setenv("SPECNORM_AUDIT_OFFLINE", "1")
+    monkeypatch.delattr(nli, "_load")
+    assert nli.Inference(Toolbox(cache=cache)).judge([PAIR]) == cold
+
+
+def test_the_order_of_classes_comes_from_the_config(tmp_path):
+    [(entailed, contradicted)] = nli.Inference(Toolbox()).judge([PAIR])
+    assert contradicted > entailed
+    tools = linked_copy(tmp_path, id2label={0: "CONTRADICTION", 1: "NEUTRAL", 2: "ENTAILMENT"})
+    assert nli.Inference(tools).judge([PAIR]) == [(contradicted, entailed)]
+
+
+def test_a_model_with_other_classes_is_refused(tmp_path):
+    with pytest.raises(RuleError, match="not one for NLI"):
+        nli.Inference(linked_copy(tmp_path, id2label={0: "entailment", 1: "not_entailment"}))
+
+
+@pytest.mark.parametrize("name", ["tokenizer.json", "model.safetensors"])
+def test_a_model_with_a_file_missing_is_refused(tmp_path, name):
+    with pytest.raises(RuleError, match="could not be loaded"):
+        nli.Inference(linked_copy(tmp_path, without=[name])).judge([PAIR])
