@@ -1,9 +1,9 @@
 import pytest
-
 from reading.savers import json_lines, put
+from support import STANDIN, cli, read_rows, write_rows
+
 from specnorm_audit import audit
 from specnorm_audit._reading.profiles import load_profile
-from support import STANDIN, cli, read_rows, write_rows
 
 
 def drafted(folder, *data):
@@ -112,8 +112,9 @@ def test_common_shapes(shape, tmp_path):
 @pytest.mark.parametrize("hidden", [{}, {"label": None}, {"label": -1}])
 def test_a_split_whose_labels_are_hidden(hidden, tmp_path):
     put(tmp_path / "data/train.jsonl", json_lines({"id": n, "text": told(n), "label": n % 2} for n in range(30)))
-    put(tmp_path / "data/test.jsonl", json_lines({"id": n, "text": asked(n)} | hidden for n in range(30)))
-    assert drafted(tmp_path, tmp_path / "data").roles.id == "id"
+    put(tmp_path / "data/test.jsonl", json_lines({"id": n, "Text": asked(n)} | hidden for n in range(30)))
+    draft = drafted(tmp_path, tmp_path / "data")
+    assert (draft.roles.id, draft.roles.label, draft.labels.values) == ("id", "label", ["0", "1"])
 
 
 def test_one_row_is_enough(tmp_path):

@@ -8,12 +8,12 @@ import zipfile
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
 from reading.savers import FORMATS, put, save
+from support import ROOT
+
 from specnorm_audit._core.errors import InputError
 from specnorm_audit._reading import limits
 from specnorm_audit._reading.tables import read_table
-from support import ROOT
 
 UNDER_A_CAP = """
 import json, resource, sys
@@ -43,12 +43,12 @@ def parquet(column):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
 def test_past_a_limit_comes_a_refusal_within_a_memory_cap(tmp_path):
-    repeated = pa.DictionaryArray.from_arrays([0] * 5000, ["x" * 4_000_000])
+    repeated = pa.DictionaryArray.from_arrays([0] * 5000, ["x" * 5_000_001])
     cases = {
         "huge.csv": (b"a\n", "2,000,000,000 bytes"),
         "inflating.csv.gz": (packed(b"a,b\n", b"1,2\n", 5000), "when unpacked"),
         "inflating.xlsx": (inflating_workbook(), "when unpacked"),
-        "inflating.parquet": (parquet(repeated), "when unpacked"),
+        "inflating.parquet": (parquet(repeated), "characters in a cell"),
         "tall.parquet": (parquet(pa.nulls(limits.ROWS + 1)), "5,000,000 rows"),
         "wide.csv": ("a," * 3000 + "\n" + "1," * 3000, "2,000 columns"),
         "wide.jsonl": ("".join(f'{{"k{n}": 1}}\n' for n in range(3000)), "2,000 columns"),
@@ -78,6 +78,12 @@ def test_a_limit_allows_its_own_figure_and_no_more(name, limit, value, tmp_path,
     monkeypatch.setattr(limits, limit, value - 1)
     with pytest.raises(InputError, match=f"past the limit of {value - 1} "):
         read_table(path)
+
+
+def test_parquet_is_measured_as_it_unpacks(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 100_000)
+    with pytest.raises(InputError, match="when unpacked"):
+        read_table(put(tmp_path / "a.parquet", parquet(["x" * 1000] * 1000)))
 
 
 def test_the_manual_states_every_limit():

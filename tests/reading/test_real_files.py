@@ -6,11 +6,11 @@ import json
 
 import pandas as pd
 import pytest
-
 from reading.savers import FORMATS, JSON_LAYOUTS, delimited, grid, json_lines, put, save, workbook
+from support import STANDIN, cli, item, read_rows, write_profile
+
 from specnorm_audit import audit
 from specnorm_audit._api import open_dataset
-from support import STANDIN, cli, item, read_rows, write_profile
 
 every_format = pytest.mark.parametrize("name", FORMATS)
 WITHOUT_MODELS = "schema,context.keywords,text.artifact,text.encoding"
@@ -88,6 +88,8 @@ AS_SAVED = {
     "indexed.parquet": (lambda rows: pd.DataFrame(rows).to_parquet(index=True), "index column"),
     "headers.csv": (lambda rows: plain(retitled(rows, lambda n: f" {n.replace('_', ' ').title()} ")), "normalised"),
     "labels.csv": (lambda rows: plain([row | {"label_specific": " No "} for row in rows]), "normalised"),
+    "exponents.csv": (lambda rows: plain([row | {"n_dims": "1.000000000000000000e+00"} for row in rows]), "n_dims"),
+    "pasted.csv": (lambda rows: plain(rows).replace("an Akan", "an\xa0Akan").replace("ô", "o\u0302"), "accents"),
     "trailing-on-data.csv": (lambda rows: delimited(rows).replace("\r\n", ",\n").replace(",\n", "\n", 1), "separator"),
     "trailing-on-all.csv": (lambda rows: delimited(rows).replace("\r\n", ",,\n"), "separator"),
     "trailing-on-header.csv": (lambda rows: plain(rows).replace("\n", ",\n", 1), "separator"),
@@ -237,6 +239,7 @@ UNREADABLE = {
     "splits.json": (json.dumps({"train": items(), "test": items()}), "train, test"),
     "splits.xlsx": (workbook(train=grid(items()), test=grid(items(5))), "train, test"),
     "pointer.parquet": ("version https://git-lfs", "git lfs pull"),
+    "fenced.csv": ("```csv\na,b\n1,2\n```", "code fence"),
     "page.csv": ("<!DOCTYPE html><p>Sign in", "web page"),
     "old.xls": (b"\xd0\xcf\x11\xe0", ".xls workbook"),
     "renamed.parquet": (plain(items()), "not Parquet"),

@@ -9,8 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from reading.savers import FORMATS, JSON_LAYOUTS, put, save, workbook
+
 from specnorm_audit._core.errors import InputError
 from specnorm_audit._reading.rewrite import rewrite
 from specnorm_audit._reading.tables import read_table
@@ -100,7 +100,7 @@ def test_parquet_keeps_its_schema_and_metadata(tmp_path):
     target = rewritten(source, {1: {"label": "yes", "text": "a"}}, [3])
     assert pq.read_schema(target).equals(pq.read_schema(source), check_metadata=True)
     assert pq.read_metadata(target).row_group(0).column(0).compression == "ZSTD"
-    expected = pd.read_parquet(source)[:2]
+    expected = pd.read_parquet(source)[:2].copy()
     expected.loc[0, ["label", "text"]] = [1, "a"]
     pd.testing.assert_frame_equal(pd.read_parquet(target), expected)
     with pytest.raises(InputError, match="the classes no, yes, so it cannot take 'maybe'"):

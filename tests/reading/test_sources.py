@@ -5,8 +5,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
 from reading.savers import put
+
 from specnorm_audit._core.errors import InputError
 from specnorm_audit._reading.sources import read_source
 

@@ -11,13 +11,13 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from reading.savers import FORMATS, delimited, put, save, workbook
+from support import STANDIN, dataset, item
+
 from specnorm_audit._core.errors import InputError
 from specnorm_audit._reading import json_records
 from specnorm_audit._reading.dataset import parse_list
 from specnorm_audit._reading.tables import read_table
-from support import STANDIN, dataset, item
 
 HEADER = ["id", "text", "label"]
 awkward = st.text(st.sampled_from(list("ab ,;|\t\n\"'\\é\u2028{[=0.")), max_size=8)

@@ -15,7 +15,8 @@ from specnorm_audit._reading.builder import TableBuilder
 from specnorm_audit._reading.edits import Edits
 from specnorm_audit._reading.streams import DataFile
 
-_BATCH = 128
+# Small, since each row may unpack to megabytes before it can be measured.
+_BATCH = 32
 
 
 def read(file: DataFile, known_columns: Collection[str]) -> TableBuilder:
@@ -55,7 +56,7 @@ def fill(builder: TableBuilder, header: list[str], batches: Iterable[Any], class
             # By way of text, so that 0.1 does not become 0.10000000149.
             column = column.cast(pa.string()).cast(pa.float64())
         plain: list[Any] = column.to_pylist()
-        if name in classes and pa.types.is_integer(column.type):
+        if name in classes and pa.types.is_primitive(column.type):
             return [classes[name].get(value, value) for value in plain]
         return plain
 

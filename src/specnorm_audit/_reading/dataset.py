@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable
+from decimal import Decimal
 from itertools import chain
 
 from specnorm_audit._core.dataset import CONVERGENT, DIVERGENT, NEUTRAL, Dataset
@@ -15,7 +16,10 @@ from specnorm_audit._core.table import Table, header_key
 from specnorm_audit._reading.nested import parse_nested
 from specnorm_audit._reading.sources import read_source
 
-_WHOLE_NUMBER = re.compile(r"\+?0*([0-9]+?)(?:[.,]0{1,2})?")
+# Not 1.000 or 1,000, which may be one or a thousand.
+_NUMBER = re.compile(r"\+?[0-9]+(?:[.,]0{1,2}|(?:\.[0-9]+)?[eE]\+?0?[0-9])?")
+# After a letter that is not ASCII it may be half of a garbled character, which is for the rules to find.
+_NO_BREAK_SPACE = re.compile("(?<=[\0-\x7f])\xa0")
 
 
 def load_dataset(source: object, profile: Profile) -> Dataset:
@@ -26,12 +30,19 @@ def build_dataset(tables: dict[str, Table], profile: Profile) -> Dataset:
     notices = [notice for table in tables.values() for notice in table.notices]
     parts = {split: _respelt(table, profile, notices) for split, table in tables.items()}
     names = list(dict.fromkeys(chain.from_iterable(parts.values())))
+    for name in filter(profile.columns.optional.__contains__, names):
+        for split in (split for split, part in parts.items() if name not in part):
+            parts[split][name] = [""] * len(tables[split])
+            notices.append(f"{tables[split].name}: the optional column {name} is missing, and is read as empty.")
     lacking = {name: [split for split, part in parts.items() if name not in part] for name in names}
+    tidied: list[str] = []
     columns = {
-        name: _normalised(name, list(chain.from_iterable(part[name] for part in parts.values())), profile, notices)
+        name: _normalised(name, list(chain.from_iterable(p[name] for p in parts.values())), profile, notices, tidied)
         for name in names
         if not lacking[name]
     }
+    if tidied:
+        notices.append(f"Spaces, line ends or accents were normalised in {one_line(', '.join(sorted(set(tidied))))}.")
     hashes = "".join(f"{table.sha256}  {split}\n" for split, table in sorted(tables.items()))
     return Dataset(
         name=", ".join(table.name for table in tables.values()),
@@ -66,7 +77,7 @@ def _example(changes: list[tuple[str, str]], count: int, noun: str) -> str:
     return f"{plural(count, noun)} normalised, such as '{old[:40]}' to '{one_line(new, 40)}'."
 
 
-def _normalised(name: str, cells: list[str], profile: Profile, notices: list[str]) -> list[str]:
+def _normalised(name: str, cells: list[str], profile: Profile, notices: list[str], tidied: list[str]) -> list[str]:
     absent = {marker.strip().casefold() for marker in profile.columns.absent}
     longest = max(map(len, absent), default=0)
     canonical = _canonical_form(name, profile)
@@ -76,7 +87,10 @@ def _normalised(name: str, cells: list[str], profile: Profile, notices: list[str
     forms: dict[str, str] = {}
     changes = []
     for cell in distinct:
-        text = _tidied(cell)
+        if (text := _tidied(cell)) != cell:
+            tidied.append(name)
+        if text and text[0] in "[{" and (nested := parse_nested(text)):
+            text = _tidied(nested)
         if len(text) <= longest and text.casefold() in absent:
             text = ""
         elif canonical and (text := canonical(text)) != cell:
@@ -96,9 +110,11 @@ def _tidied(cell: str) -> str:
     text = cell.strip(" \t\r\n\xa0\u3000")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text and text[0] in "[{" and (value := parse_nested(text)) is not None:
-        text = value
-    return text if text.isascii() else unicodedata.normalize("NFC", _encodable(text))
+    if text.isascii():
+        return text
+    if "\xa0" in text:
+        text = _NO_BREAK_SPACE.sub(" ", text)
+    return unicodedata.normalize("NFC", _encodable(text))
 
 
 def _encodable(text: str) -> str:
@@ -137,8 +153,10 @@ def _canonical_form(name: str, profile: Profile) -> Callable[[str], str] | None:
 
 
 def _whole_number(text: str) -> str:
-    match = len(text) < 24 and _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", text))
-    return match[1] if match else text
+    if len(text) > 30 or not _NUMBER.fullmatch(digits := unicodedata.normalize("NFKC", text)):
+        return text
+    number = Decimal(digits.replace(",", "."))
+    return str(int(number)) if number == int(number) else text
 
 
 def _one_of(values: list[str], mapping: dict[str, str]) -> Callable[[str], str]:

@@ -149,7 +149,7 @@ def _trial(sample: str, separator: str, known: Collection[str]) -> tuple[tuple[f
     width = _width(header, body)
     layout = _Layout(separator, header, top_lines, rows[:place], width, f"{separator} " in header_line)
     even = sum(len(row) == width for row in body) / max(len(body), 1)
-    fit = matches(header, known), filled(header) > 1, even > 0.5, -place, even
+    fit = matches(header, known), len(header) > 1, even > 0.5, -place, even
     return fit, layout
 
 

@@ -35,7 +35,7 @@ def lone_split(name: str) -> str:
 
 def splits_of_files(paths: Sequence[Path], notices: list[str]) -> dict[str, list[Path]]:
     """Files that were named one by one are all read. Those that name no split are splits by their own names."""
-    groups = _shard_groups(paths, numbered=False)
+    groups = _shard_groups(paths)
     notices += filter(None, map(_missing_shards, groups))
     if len(groups) == 1:
         return {lone_split(paths[0].name): groups[0]}
@@ -55,7 +55,7 @@ def splits_of_folder(folder: Path, notices: list[str]) -> dict[str, list[Path]]:
         raise InputError(f"The folder {folder} has no data file that can be read.{found}")
     data = [path for path in data if _stem(path).casefold() != "metadata"] or data
     named = [path for path in data if _named_split(path) or _split_folder(path)]
-    groups = _shard_groups(named or data, numbered=True)
+    groups = _shard_groups(named or data)
     if missing := next(filter(None, map(_missing_shards, groups)), ""):
         raise InputError(f"In {folder}, {missing} Copy the rest, or name the files to audit.")
     if named:
@@ -118,12 +118,13 @@ def _split_folder(path: Path) -> Path | None:
     return next((folder for folder in path.parents if folder.name.casefold() in _SPLITS), None)
 
 
-def _shard_groups(paths: Sequence[Path], *, numbered: bool) -> list[list[Path]]:
-    """With `numbered`, any closing number marks a shard. Without, only after a split's name or in the Hub's form."""
+def _shard_groups(paths: Sequence[Path]) -> list[list[Path]]:
+    """A closing number marks a shard only where it cannot be a version or a year: items-2 is not one."""
     groups: dict[tuple[Path, str, str], list[Path]] = {}
     for path in paths:
         stem, base = _stem(path), _base(path)
-        is_shard = stem != base and (numbered or _HUB_SHARD.fullmatch(stem) or base.casefold() in _SPLITS)
+        marked = _HUB_SHARD.fullmatch(stem) or _words(stem[len(base) :]) or base.casefold() in (*_SPLITS, "")
+        is_shard = stem != base and marked
         groups.setdefault((path.parent, f"{base}*" if is_shard else path.name, suffix_of(path)), []).append(path)
     return [sorted(group, key=lambda path: (len(path.name), path.name)) for group in groups.values()]
 

@@ -44,6 +44,7 @@ _OTHER_FILES = {
     rb"\xd0\xcf\x11\xe0": f"an .xls workbook, or one with a password. {SUPPORTED}",
     rb"(?i)\s*<(?:!doctype|html|\?xml)": f"a web page or XML, which a failed download can leave. {SUPPORTED}",
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|\x1f\x8b|(?s:.{257})ustar[ \0]": "an archive. Unpack it first.",
+    rb"```": "wrapped in a Markdown code fence. Remove the lines that start with ```.",
     rb"ARROW1|\xff\xff\xff\xff": f"an Arrow file. {SUPPORTED}",
     rb"\x80[\x02-\x05]|SQLite format|%PDF|\x89PNG|\xff\xd8\xff": f"not a table that can be read. {SUPPORTED}",
 }

@@ -6,8 +6,9 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from specnorm_audit._core.dataset import Dataset
-from specnorm_audit._core.profile import Profile, Roles
+from specnorm_audit._core.profile import Columns, Profile, Roles
 from specnorm_audit._core.safe_text import log_safe, one_line, plural, visible
+from specnorm_audit._core.table import header_key
 from specnorm_audit._engine.drafting.columns import vocabulary
 from specnorm_audit._engine.drafting.guesses import Guesses
 from specnorm_audit._reading.dataset import build_dataset
@@ -21,7 +22,13 @@ _WIDTH = 118
 
 
 def draft_profile(source: object, name: str) -> str:
-    data = build_dataset(read_source(source), Profile(name=name))
+    tables = read_source(source)
+    data = build_dataset(tables, Profile(name=name))
+    if data.lacking:
+        # Each split may spell a header its own way, and a test split often has no labels.
+        names = list({header_key(name): name for name in (*data.lacking, *data.columns)}.values())
+        lacking = build_dataset(tables, Profile(name=name, columns=Columns(expected=names))).lacking
+        data = build_dataset(tables, Profile(name=name, columns=Columns(expected=names, optional=list(lacking))))
     guesses = Guesses(data)
     sections = _opening(data, name), _columns(data, guesses), _roles(guesses), _labels(guesses), _rest(data, guesses)
     return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
@@ -67,13 +74,16 @@ def _opening(data: Dataset, name: str) -> Iterator[str]:
 def _columns(data: Dataset, guesses: Guesses) -> Iterator[str]:
     yield "[columns]"
     yield "# The gate fails if one of these is missing."
-    yield _list("expected", data.columns)
-    if data.lacking:
-        yield "# Some splits lack these, so no rule can use them. To check them, audit those splits apart."
-        yield _list("optional", data.lacking)
+    optional = data.profile.columns.optional
+    yield _list("expected", (name for name in data.columns if name not in optional))
+    if optional:
+        yield "# Some splits lack these."
+        yield _list("optional", optional)
     required = []
     for column in (guesses.roles[role] for role in _REQUIRED if role in guesses.roles):
-        if (gaps := sum(not guesses.is_present(cell) for cell in column.cells)) <= 0.02 * len(data):
+        if (gaps := sum(not guesses.is_present(cell) for cell in column.cells)) <= 0.02 * len(
+            data
+        ) and column.name not in optional:
             required.append(column.name)
         else:
             yield _comment(f"{column.name} is not listed as required, since it is empty in {plural(gaps, 'row')}.")

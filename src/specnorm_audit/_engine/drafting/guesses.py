@@ -90,6 +90,9 @@ class Guesses:
             for value, count in Counter(column.sample).items()
             if value.casefold() in markers and (count >= 0.05 * len(column.sample) or "/" in value)
         }
+        # Hidden labels are often written as -1, but only a whole split of them tells that from a class.
+        if label and set(self._splits) - {s for s, cell in zip(self._splits, label.cells, strict=True) if cell != "-1"}:
+            found["-1"] = "-1"
         return sorted(found.values())
 
     def is_present(self, cell: str) -> bool:
