@@ -197,6 +197,12 @@ def test_a_tsv_cell_that_opens_with_a_quote_swallows_nothing(opening, later, tmp
     assert audit(path, only="schema").dataset.rows == 12
 
 
+def test_a_tsv_file_with_bare_quotes_keeps_them_all(tmp_path):
+    rows = [item(situation='"Wait."'), item(situation='He says "wait".')]
+    path = put(tmp_path / "items.tsv", "".join("\t".join(row) + "\n" for row in grid(rows)))
+    assert open_dataset(path, None).cells("scenario") == ['"Wait."', 'He says "wait".']
+
+
 @every_format
 def test_two_spellings_are_one_country(name, tmp_path):
     rows = [row | {"country": "Turkey" if n == 2 else "Türkiye"} for n, row in enumerate(items())]
@@ -240,6 +246,7 @@ UNREADABLE = {
     "splits.xlsx": (workbook(train=grid(items()), test=grid(items(5))), "train, test"),
     "pointer.parquet": ("version https://git-lfs", "git lfs pull"),
     "fenced.csv": ("```csv\na,b\n1,2\n```", "code fence"),
+    "headless.csv": (plain(items()).partition("\n")[2], "header row is missing"),
     "page.csv": ("<!DOCTYPE html><p>Sign in", "web page"),
     "old.xls": (b"\xd0\xcf\x11\xe0", ".xls workbook"),
     "renamed.parquet": (plain(items()), "not Parquet"),

@@ -9,6 +9,7 @@ from specnorm_audit._core.safe_text import one_line
 from specnorm_audit._core.table import Table
 from specnorm_audit._reading import limits
 from specnorm_audit._reading.cells import cell_text
+from specnorm_audit._reading.headers import matches
 
 BATCH = 512
 _POOL_SIZE = 300_000
@@ -81,9 +82,11 @@ class TableBuilder:
                     name = f"column_{place + 1}"
                     self.note(f"column {place + 1} has no header, so it is called {name}.")
             if name in places:
+                headless = self.known_columns and not matches(self.header, self.known_columns)
+                fix = "If the header row is missing, add it." if headless else "Remove or rename one."
                 raise InputError(
                     f"{self.name} has the header '{one_line(name, 60)}' twice, in columns {places[name] + 1} and "
-                    f"{place + 1}. Remove or rename one."
+                    f"{place + 1}. {fix}"
                 )
             places[name] = place
         return places

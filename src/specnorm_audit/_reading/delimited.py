@@ -97,8 +97,14 @@ def _read(file: DataFile, known_columns: Collection[str]) -> tuple[TableBuilder,
     # Some programs quote TSV cells and others never do. Read as quoted, a cell of the second kind that opens with a
     # quote swallows rows, so where each line is a whole row and the quotes say otherwise, the lines are believed.
     plain = replace(layout, quoted=False, width=_width(layout.header, _first_lines(file, layout)))
+    rows, bare, doubled = 0, False, False
     try:
-        rows = sum(1 for _ in _rows(file, plain, TableBuilder(file.name, ())))
+        for _, cells in _rows(file, plain, TableBuilder(file.name, ())):
+            rows += 1
+            for cell in (cell for cell in cells if '"' in cell):
+                # A program that quotes cells leaves no quote bare, and doubles those inside.
+                bare |= not cell.lstrip().startswith('"')
+                doubled |= '""' in cell
     except _Misshapen as error:
         try:
             return _filled(file, layout, known_columns), layout
@@ -106,7 +112,7 @@ def _read(file: DataFile, known_columns: Collection[str]) -> tuple[TableBuilder,
             # The reading that got further is the likelier one.
             raise max(other, error, key=lambda failure: failure.line) from None
     try:
-        if len((builder := _filled(file, layout, known_columns)).lines) == rows:
+        if len((builder := _filled(file, layout, known_columns)).lines) == rows and (doubled or not bare):
             return builder, layout
     except _Misshapen as error:
         if error.cut_off:

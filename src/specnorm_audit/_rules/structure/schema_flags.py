@@ -39,9 +39,6 @@ def _column_flags(data: Dataset, missing: list[str]) -> list[Flag]:
             extra.remove(nearest[0])
             message += f" Is '{one_line(nearest[0], 60)}' meant for it?"
         flags.append(Flag(None, message, name, name))
-    for name in (name for name in data.lacking if name in data.profile.columns.optional):
-        message = f"The column {name} is missing from the split {', '.join(data.lacking[name])}, but not the others."
-        flags.append(Flag(None, message, name, name))
     for name in extra if data.profile.columns.expected else ():
         message = f"The column '{one_line(name, 60)}' is not in the profile. If it belongs, add it to columns.optional."
         flags.append(Flag(None, message, name, name, advisory=True))
