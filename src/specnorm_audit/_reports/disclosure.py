@@ -26,12 +26,13 @@ _HARM = {
     "pair": 5,
     "text.off-topic": 5,
     "text.question-form": 3,
-    "balance.shortcut": 3,
     "label.confident-learning": 2,
     "schema": 0.1,
-    "balance.thin-slice": 0.01,
+    # These two speak of the whole dataset, so they count as if every item were flagged.
+    "balance.shortcut": 0.3,
+    "balance.thin-slice": 0.001,
 }
-_WHOLE_DATASET_LEADS = {
+WHOLE_DATASET_LEADS = {
     "expectations.suite": "The data does not meet its stated expectations.",
     "card.claims": "The card disagrees with the data.",
     "balance.shortcut": "Labels can be partly guessed without reading the whole item.",
@@ -114,7 +115,7 @@ def _rule_point(rule: RuleResult, report: Report, messages: list[str]) -> Point:
         if rule.flagged == 1:
             lead = f"{noun.capitalize()}s that {rule.fault or 'were flagged'}: 1 of {total:,} ({rate(1, total)})."
     else:
-        lead = _WHOLE_DATASET_LEADS.get(rule.id, "The dataset as a whole does not meet a check.")
+        lead = WHOLE_DATASET_LEADS.get(rule.id, "The dataset as a whole does not meet a check.")
     parts = [*_details(rule, messages), rule.consequence, *_doubts(rule, report), _cohort_split(rule, report)]
     if rule.id in (_DETECTOR, _KEYWORDS):
         parts.append(_other_cross_region_rates(report, besides=rule.id))
@@ -224,7 +225,7 @@ def _not_checked(report: Report) -> list[Point]:
             groups["could not finish, so the audit is incomplete"].append(rule.id)
         elif rule.status == "skipped":
             groups[_why_skipped(rule.reason)].append(rule.id)
-        elif not rule.flagged and rule.checked < report.dataset.rows and rule.basis != "observed":
+        elif rule.checked < report.dataset.rows and rule.basis != "observed":
             groups[f"could judge only {rule.checked:,} of the items"].append(rule.id)
     parts = [f"{listed(ids)} {why}" for why, ids in sorted(groups.items(), key=lambda group: len(group[1]))]
     return [Point("Not checked.", f"Of the audit's checks, {'; '.join(parts)}.")] if parts else []

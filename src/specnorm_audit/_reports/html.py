@@ -13,7 +13,7 @@ from specnorm_audit._core.safe_text import one_line, plural, visible
 from specnorm_audit._engine.audit import Audit
 from specnorm_audit._reports import wording
 from specnorm_audit._reports.browser import MAX_CELL, build_browser
-from specnorm_audit._reports.disclosure import describe_estimate, disclose
+from specnorm_audit._reports.disclosure import WHOLE_DATASET_LEADS, describe_estimate, disclose
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -49,6 +49,7 @@ def _template() -> "Template":
         "rate_scale": _rate_scale,
         "describe_share": describe_share,
         "describe_estimate": describe_estimate,
+        "leads": WHOLE_DATASET_LEADS,
         "limit": _LIST_LIMIT,
     }
     return environment.get_template("report.html")
