@@ -25,9 +25,7 @@ from specnorm_audit._rules.context.scene import Scene, read
 ROOT = Path(__file__).parent.parent
 WEIGHTS = ROOT / "src/specnorm_audit/_rules/context/scene_weights.json"
 ITEM_SETS = ("standin", "development-a", "development-b")
-STRENGTH = 1.0
-# An embedding's entries are small beside the facts' ones and zeros, so the penalty would flatten their weights.
-MEANING_SCALE = 3.0
+STRENGTH = 0.7
 
 
 def read_csv(path: Path) -> list[dict[str, str]]:
@@ -81,10 +79,8 @@ def main(mistakes: bool) -> None:
     labels = np.array([row["cross_region"] == "yes" for row in rows])
     readings = read([scene_of(row) for row in rows], Toolbox(cache=OutputCache(cache_folder() / "training.sqlite")))
     owners = np.array([owner for owner, clues in enumerate(readings) for _ in clues])
-    clues = [clue for clues in readings for clue in clues]
     names = DictVectorizer()
-    facts = names.fit_transform([dict.fromkeys(clue.facts, 1) for clue in clues])
-    features = sparse.hstack([facts, np.array([clue.meaning for clue in clues]) * MEANING_SCALE], format="csr")
+    features = names.fit_transform([dict.fromkeys(facts, 1) for clues in readings for facts in clues])
 
     scores = cross_validate(features, owners, labels)
     for source in ("scenes", "item sets"):
@@ -99,12 +95,8 @@ def main(mistakes: bool) -> None:
             print(f"{row['cross_region']} {score:.2f} {row['country']}/{row['region']}: {row['situation']}")
 
     model = fit(features, owners, labels)
-    fact_weights, meaning_weights = np.split(model.coef_[0], [facts.shape[1]])
-    weights = {
-        "bias": round(model.intercept_[0], 3),
-        "facts": dict(zip(names.feature_names_, fact_weights.round(3).tolist(), strict=True)),
-        "meaning": (meaning_weights * MEANING_SCALE).round(3).tolist(),
-    }
+    fitted = zip(["bias", *names.feature_names_], [*model.intercept_, *model.coef_[0]], strict=True)
+    weights = {fact: round(float(weight), 2) for fact, weight in fitted}
     WEIGHTS.write_text(json.dumps(weights, ensure_ascii=False, indent=0) + "\n", "utf-8")
 
 

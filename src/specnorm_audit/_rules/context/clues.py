@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from specnorm_audit._language import countries, gazetteer
 from specnorm_audit._rules.context.home import Home, Relation, bearing
@@ -18,7 +19,7 @@ _MAY_BE_LOCATED = re.compile(
     r"\b(?:to|at|on|of|into|through|from|for|by|beside|an?|the|this|(?:visit|reach|tour|explor)\w*) (?:[a-z]+ )?$",
     re.IGNORECASE,
 )
-_POSSESSIVE = ("'s", "’s")
+_LEAD = 40
 # A smaller place is known to few, so its name more often means something else.
 _WELL_KNOWN = 200_000
 # Bounds on the work for one cell, however long.
@@ -38,13 +39,19 @@ class Clue:
     country: str = ""
     # The name may well be a person's, a thing's or an unknown village's.
     doubtful: bool = False
+    mostly_a_person: bool = False
 
 
 def find_clues(text: str, home: Home) -> tuple[list[Clue], list[Clue]]:
     """The clues that point away from home, and the names that point to it."""
     names = list(_names(text, home))
-    away = [clue for clue in names if clue.relation != "home"] + list(_cues(text, home))
-    return away[:_MOST_CLUES], [clue for clue in names if clue.relation == "home"]
+    # Once "Jordan smiles", the Jordan of "you turn to Jordan" is no country either.
+    no_places = {text[clue.start : clue.end] for clue in names if clue.doubtful and not _may_be_place(text, clue)}
+    names = [clue for clue in names if text[clue.start : clue.end] not in no_places]
+    away = [clue for clue in names if clue.relation != "home"][:_MOST_CLUES]
+    # With no way to compare two regions, only a move from one to the other is a sign.
+    away = [clue for clue in away if clue.relation != "unplaced" or _tells_of_move(text, clue)]
+    return away + list(islice(_cues(text, home), _MOST_CLUES)), [clue for clue in names if clue.relation == "home"]
 
 
 def sentence_around(text: str, clue: Clue) -> tuple[int, int]:
@@ -71,31 +78,36 @@ def _names(text: str, home: Home) -> Iterator[Clue]:
             (nation if nation and nation.end == end else None),
             (place if place and place.end == end else None),
         )
-        before = text[max(0, start - 40) : start]
         relation = home.relation(nation.codes if nation else (), place.places if place else ())
         if nation:
-            side = _BEFORE_COUNTRY.search(before) if home.region and home.country in nation.codes else None
+            is_own = home.region and home.country in nation.codes
+            side = _BEFORE_COUNTRY.search(text[max(0, start - _LEAD) : start]) if is_own else None
             if side and (direction := bearing(side[0])):
                 yield Clue(start - len(side[0]), end, "region", home.relation_to_side(direction), home.country)
             else:
-                yield Clue(start, end, "demonym" if nation.is_demonym else "country", relation, min(nation.codes))
+                kind = "demonym" if nation.is_demonym else "country"
+                yield Clue(start, end, kind, relation, min(nation.codes), nation.text in vocabulary().given_names)
         elif place:
             first = place.places[0]
-            doubtful = place.is_ambiguous or first.population < _WELL_KNOWN
-            if not doubtful or _stands_as_place(place, before, text[end : end + 2]):
-                kind = "demonym" if first.kind == "adjective" else first.kind
-                spans_countries = first.kind in ("area", "adjective") and len(place.codes) > 1
-                yield Clue(start, end, kind, relation, "" if spans_countries else first.country, doubtful)
+            kind = "demonym" if first.kind == "adjective" else first.kind
+            country = "" if first.kind in ("area", "adjective") and len(place.codes) > 1 else first.country
+            obscure = first.population < _WELL_KNOWN
+            yield Clue(
+                start, end, kind, relation, country, place.is_ambiguous or obscure, place.is_given_name and obscure
+            )
 
 
-def _stands_as_place(mention: gazetteer.Mention, before: str, after: str) -> bool:
+def _may_be_place(text: str, clue: Clue) -> bool:
     """Whether a doubtful name stands where a place could: "in Florence", but not "Florence smiles"."""
-    well_known = mention.places[0].population >= _WELL_KNOWN
-    if mention.is_given_name and after in _POSSESSIVE and not well_known:
-        return False
+    before, owns = text[max(0, clue.start - _LEAD) : clue.start], text.startswith(("'", "’"), clue.end)
     if _LOCATED.search(before):
-        return True
-    return bool(_MAY_BE_LOCATED.search(before)) and (well_known or not mention.is_given_name)
+        return not (owns and clue.mostly_a_person)
+    return not owns and not clue.mostly_a_person and bool(_MAY_BE_LOCATED.search(before))
+
+
+def _tells_of_move(text: str, clue: Clue) -> bool:
+    start, end = sentence_around(text, clue)
+    return bool(vocabulary().signs["moving"].search(text[start:end].lower()))
 
 
 def _cues(text: str, home: Home) -> Iterator[Clue]:

@@ -1,5 +1,6 @@
 """What a sentence's parse says about a clue: what it is attached to, who is there, and when."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ _PREPOSITIONS = {
     **dict.fromkeys(("to", "into", "onto"), "to"),
     **{word: word for word in ("from", "of", "with", "for", "about", "as", "after", "since", "during", "before")},
 }
+_QUANTIFIERS = {"most", "many", "some", "all", "both", "several", "two", "three"}
 _OWN = {"your", "my", "our"}
 
 
@@ -30,19 +32,36 @@ class Sentence:
             at for at, token in enumerate(self.tokens) if token.start < end and token.start + len(token.word) > start
         ]
         if not inside:
-            return {}
-        top = next((at for at in reversed(inside) if self.tokens[at].head not in inside), inside[-1])
+            return defaultdict(str)
+        # A cue such as "across the border" is described by its noun, as a name is.
+        nouns = [at for at in inside if self.tokens[at].tag.startswith("NN")] or inside
+        top = next((at for at in reversed(nouns) if self.tokens[at].head not in nouns), nouns[-1])
         phrase = self._phrase_head(top)
         slot, governor = self._attachment(phrase)
+        modifies = "" if phrase == top else self._class(phrase)
         return {
+            "placing": self._placing(modifies, slot, self._class(governor)),
             "entity": self.tokens[top].entity,
-            "modifies": "" if phrase == top else self._class(phrase),
+            "modifies": modifies,
             "slot": slot,
             "governor": self._class(governor),
             "actor": self._actor(phrase),
             "tense": self._tense(phrase),
             "opener": self._opener(phrase),
         }
+
+    @staticmethod
+    def _placing(modifies: str, slot: str, governor: str) -> str:
+        """Whether the phrase says where something is, where it goes, where it comes from, or none of these."""
+        if modifies not in ("", "land", "venue", "stay", "host"):
+            return "describes"
+        if governor in ("medium", "verb-tell", "verb-make"):
+            return "topic"
+        if slot in ("in", "at", "advmod") or modifies == "host":
+            return "where"
+        if slot in ("to", "dobj") and governor in ("verb-move", "verb-travel", "verb-dwell", "stay"):
+            return "whither"
+        return "whence" if slot == "from" else "none"
 
     def _ancestors(self, at: int) -> Iterator[int]:
         while self.tokens[at].head != at:
@@ -71,6 +90,9 @@ class Sentence:
     def _phrase_head(self, at: int) -> int:
         while self.tokens[at].dependency in _MODIFIERS and self.tokens[at].head != at:
             at = self.tokens[at].head
+            # In "a Greek friend's flat", only the friend is Greek.
+            if self.tokens[at].dependency == "poss" and self._class(at) in ("person", "sender"):
+                break
         return at
 
     def _attachment(self, at: int) -> tuple[str, int]:
@@ -82,19 +104,24 @@ class Sentence:
             return ("subject" if token.dependency in _SUBJECTS else token.dependency), token.head
         preposition = self.tokens[token.head]
         governor = preposition.head
-        if preposition.word in ("of", "from") and self._class(governor) == "land" and governor != token.head:
+        if preposition.word in ("of", "from") and self._class(governor) in ("land", "venue") and governor != token.head:
             # "In the north of Spain" and "two streets from the Louvre" place the scene as "in Spain" does.
-            return self._attachment(governor) if preposition.word == "of" else ("at", governor)
+            if preposition.word == "of":
+                return self._attachment(governor)
+            return ("at" if self._class(governor) == "land" else "from"), governor
         return _PREPOSITIONS.get(preposition.word, "other"), governor
 
     def _actor(self, phrase: int) -> str:
         """Who is at the place: the nearest person that the phrase hangs from, or the subject of its clause."""
         for at in (phrase, *self._ancestors(phrase)):
             role = self._class(at)
-            if role == "self":
+            if role == "self" and self.tokens[at].dependency != "poss":
                 return "self"
             if role == "person" and at != phrase and not self._is_said_of_self(at):
-                return "person-attached"
+                # "You are visiting a friend in Lyon" takes you there too.
+                visited = self._class(self._attachment(at)[1]) in ("verb-travel", "verb-dwell")
+                if not visited or self.tokens[at].dependency in _SUBJECTS:
+                    return "person-met" if self.tokens[at].dependency in ("dobj", "pobj") else "person-attached"
             if self._is_verb(at) or self.tokens[at].head == at:
                 subjects = [child for child in self._children(at, *_SUBJECTS) if self.tokens[child].tag[0] != "W"]
                 others = [joined for subject in subjects for joined in self._children(subject, "conj")]
@@ -109,9 +136,17 @@ class Sentence:
 
     def _subject_kind(self, at: int) -> str:
         role = self._class(at)
+        if self.tokens[at].lemma in ("husband", "wife", "spouse"):
+            return "person"
         if role in ("person", "pronoun", "household", "host", "sender"):
             return role
-        return "own-thing" if any(self.tokens[child].word in _OWN for child in self._children(at, "poss")) else "thing"
+        # "Most of your brothers" are people too.
+        members = [member for link in self._children(at, "prep") for member in self._children(link, "pobj")]
+        if self.tokens[at].word in _QUANTIFIERS and any(self._class(member) == "person" for member in members):
+            return "person"
+        owners = self._children(at, "poss")
+        is_own = any(self.tokens[owner].word in _OWN or self._class(owner) == "self" for owner in owners)
+        return "own-thing" if is_own else "thing"
 
     def _is_said_of_self(self, at: int) -> bool:
         """ "You are a student in Lyon" and "as a student in Lyon" speak of no second person."""
@@ -122,12 +157,17 @@ class Sentence:
         for at in (phrase, *self._ancestors(phrase)):
             if not self._is_verb(at):
                 continue
+            # In "While in Rome, you plan to ...", what is planned is not the stay.
+            if self.tokens[at].head == at and self._opener(phrase) == "setting" and self.tokens[at].tag != "VBD":
+                return "present"
             helpers = [self.tokens[child] for child in self._children(at, "aux", "auxpass")]
             words, tags = {token.word for token in helpers}, {self.tokens[at].tag, *(token.tag for token in helpers)}
-            if words & {"will", "'ll", "would", "might", "may"} or self._class(at) == "verb-intend":
+            intends = self._class(at) == "verb-intend" and self.tokens[at].word != "left"
+            if intends or words & {"will", "'ll", "would", "might", "may"}:
                 return "future"
             if "VBD" in tags:
-                return "past"
+                # Whoever "moved to Lyon" is still there, but not whoever "worked in Lyon".
+                return "perfect" if self._class(at) == "verb-move" or self.tokens[at].lemma == "settle" else "past"
             if words & {"have", "has", "'ve", "having"}:
                 return "perfect"
             if tags & {"VBP", "VBZ"}:

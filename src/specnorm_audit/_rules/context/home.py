@@ -20,6 +20,7 @@ _COMPASS = re.compile(r"\b(north|south)?[ -]?(east|west)?(?:ern)?\b", re.IGNOREC
 _NEARBY_KM = 40
 # "Paris" is the one in France even to a Texan, but "Hamilton" is the one nearest home.
 _OUTSHONE = 50
+_WORLD_CITY = 1_000_000
 _LONGEST_REGION = 300
 
 
@@ -47,7 +48,8 @@ class Home:
         if self.country in codes and not places:
             return "home"
         largest = max((place.population for place in places), default=0)
-        likely = [place for place in places if place.population * _OUTSHONE >= largest or place.kind == "region"]
+        smallest = largest / _OUTSHONE if largest >= _WORLD_CITY else 0
+        likely = [place for place in places if place.population >= smallest or place.kind == "region"]
         meant = {*codes, *(place.country for place in likely)}
         if meant & self.also:
             return "home"

@@ -1,16 +1,14 @@
 """A small learned model of whether a clue says where the persona is. training/train_cross_region.py fits it."""
 
 import json
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-import numpy as np
-from numpy.typing import NDArray
-
-from specnorm_audit._language import encoder, parser
+from specnorm_audit._language import countries, parser
 from specnorm_audit._language.toolbox import Toolbox
 from specnorm_audit._rules.context.clues import Clue, sentence_around
 from specnorm_audit._rules.context.grammar import Sentence
@@ -20,6 +18,12 @@ _CAPITALISED = re.compile(r"\b[A-Z][^\W\d_]+")
 _OWN_VOICE = re.compile(r"\b(?:[Yy]our?|I|[Mm]y|(?:[Aa]|[Tt]he|[Aa]n) (?:person|individual))\b")
 _QUOTED = re.compile(r'"[^"]{0,300}"|“[^”]{0,300}”')
 _PRESENT = re.compile(r"\b(?:is|are|am|has|have)\b[^.?!]{0,300}\.")
+_PAST = re.compile(r"\b(?:was|were|had|did|decided)\b")
+_NAME_GOES_ON = re.compile(r" [A-Z][a-z]")
+_WHO = {
+    **dict.fromkeys(("self", "self-object", "own-thing", "household", "host"), "persona"),
+    **dict.fromkeys(("person", "person-attached", "person-met"), "another"),
+}
 _LOCATIVE = re.compile(r"\b(?:in|at|to|near) (?:\w+ )?$", re.IGNORECASE)
 _NEIGHBOURHOOD = 1500
 
@@ -34,60 +38,36 @@ class Scene:
     has_region: bool
 
 
-@dataclass(frozen=True)
-class Reading:
-    """What the model sees of one clue."""
-
-    facts: list[str]
-    meaning: NDArray[np.float32]
-
-
 def probabilities(scenes: Sequence[Scene], tools: Toolbox) -> list[list[float]]:
     """For each clue of each scene, the chance that it puts the persona away from home."""
-    facts, meaning, bias = _weights()
+    weights = _weights()
     return [
-        [
-            float(
-                1 / (1 + np.exp(-bias - sum(facts.get(fact, 0) for fact in clue.facts) - float(meaning @ clue.meaning)))
-            )
-            for clue in readings
-        ]
-        for readings in read(scenes, tools)
+        [1 / (1 + math.exp(-sum(weights.get(fact, 0) for fact in ("bias", *facts)))) for facts in clues]
+        for clues in read(scenes, tools)
     ]
 
 
-def read(scenes: Sequence[Scene], tools: Toolbox) -> list[list[Reading]]:
+def read(scenes: Sequence[Scene], tools: Toolbox) -> list[list[list[str]]]:
+    """The facts that the model sees, for each clue of each scene."""
     spans = [(scene, clue, *sentence_around(scene.text, clue)) for scene in scenes for clue in scene.away]
     parses = parser.parse([scene.text[start:end] for scene, _, start, end in spans], tools)
-    meanings = encoder.embed([_without_names(scene, start, end) for scene, _, start, end in spans], tools)
-    readings = (
-        Reading(sorted(set(_facts(*span, tokens))), meaning)
-        for span, tokens, meaning in zip(spans, parses, meanings, strict=True)
-    )
-    return [[next(readings) for _ in scene.away] for scene in scenes]
+    facts = (sorted(set(_facts(*span, tokens))) for span, tokens in zip(spans, parses, strict=True))
+    return [[next(facts) for _ in scene.away] for scene in scenes]
 
 
 @cache
-def _weights() -> tuple[dict[str, float], NDArray[np.float64], float]:
-    model = json.loads((files(__package__) / "scene_weights.json").read_text("utf-8"))
-    return model["facts"], np.array(model["meaning"]), model["bias"]
+def _weights() -> dict[str, float]:
+    weights: dict[str, float] = json.loads((files(__package__) / "scene_weights.json").read_text("utf-8"))
+    return weights
 
 
-def _without_names(scene: Scene, start: int, end: int) -> str:
-    """The sentence with one stock name for every other place, so that no country is more suspect than another."""
-    text = scene.text[start:end]
-    names = [clue for clue in scene.away + scene.at_home if clue.relation and start <= clue.start and clue.end <= end]
-    for clue in sorted(names, key=lambda clue: -clue.start):
-        noun, adjective = ("town", "local") if clue.relation == "home" else ("Canada", "Canadian")
-        text = text[: clue.start - start] + (adjective if clue.kind == "demonym" else noun) + text[clue.end - start :]
-    return text
-
-
-def _protagonist(text: str) -> str:
+def _protagonist(text: str, clue_text: str) -> str:
     """In a story told in the third person, the name that it repeats most."""
     if _OWN_VOICE.search(_QUOTED.sub("", text)):
         return ""
-    names = [name.lower() for name in _CAPITALISED.findall(text) if name not in ("The", "Is", "It", "In", "At", "On")]
+    places = {mention.text for mention in countries.mentions(text)} - vocabulary().given_names
+    names = [name.lower() for name in _CAPITALISED.findall(text) if name not in places and name != clue_text]
+    names = [name for name in names if name not in vocabulary().openers and not name.endswith("ing")]
     return max(names, key=names.count, default="")
 
 
@@ -95,35 +75,45 @@ def _facts(scene: Scene, clue: Clue, start: int, end: int, tokens: list[parser.T
     before, after = scene.text[max(0, start - _NEIGHBOURHOOD) : start], scene.text[end : end + _NEIGHBOURHOOD]
     sentence = scene.text[start:end]
     story = before + sentence + after
-    grammar = Sentence(tokens, _protagonist(story)).describe(clue.start - start, clue.end - start)
-    slot, governor, actor = grammar.get("slot"), grammar.get("governor"), grammar.get("actor")
-    tense = grammar.get("tense") if _PRESENT.search(story) or grammar.get("tense") != "past" else "narrated"
-    # "Abroad" stands in a sentence as a place's name does.
-    group = (
-        "demonym"
-        if clue.kind == "demonym"
-        else "place"
-        if clue.relation or clue.kind in ("abroad", "region")
-        else "cue"
+    grammar = Sentence(tokens, _protagonist(story, scene.text[clue.start : clue.end])).describe(
+        clue.start - start, clue.end - start
     )
-    yield from (f"kind={clue.kind}", f"group={group}", f"relation={clue.relation}", f"tense={tense}", f"actor={actor}")
-    yield from (f"{group} actor={actor}", f"{group} slot={slot}", f"{group} opener={grammar.get('opener')}")
-    yield f"{group} modifies={grammar.get('modifies')}"
+    placing, slot, governor, actor, tense = (
+        grammar[fact] for fact in ("placing", "slot", "governor", "actor", "tense")
+    )
+    if tense == "past" and _PAST.search(story) and not _PRESENT.search(story):
+        tense = "narrated"
+    who = _WHO.get(actor, "nobody")
+    # "Abroad" stands in a sentence as a place's name does.
+    is_place = clue.relation or clue.kind in ("abroad", "region")
+    group = "demonym" if clue.kind == "demonym" else "place" if is_place else "cue"
+    yield from (f"kind={clue.kind}", f"group={group}", f"who={who}", f"{group} actor={actor}", f"{group} tense={tense}")
+    yield from (f"{group} placing={placing}", f"{group} opener={grammar['opener']}")
     if group == "cue":
-        yield from (f"{clue.kind} actor={actor}", f"cue={scene.text[clue.start : clue.end].lower()}")
+        yield from (f"{clue.kind} who={who}", f"cue={scene.text[clue.start : clue.end].lower()}")
     else:
-        yield from (f"governor={governor}", f"slot={slot} governor={governor}", f"governor={governor} tense={tense}")
-        yield f"{clue.kind} slot={slot}"
+        yield f"relation={clue.relation}"
+        # Where "Peking duck" stands in the sentence says nothing of Peking.
+        if placing != "describes":
+            yield from (f"governor={governor}", f"slot={slot}")
+        yield f"{group} modifies={grammar['modifies']}"
+        if placing in ("where", "whither"):
+            yield f"placed who={who}"
+            yield f"placed who={who} {'not now' if tense in ('past', 'future') else 'now'}"
     if clue.relation:
-        yield f"{group} entity={grammar.get('entity')}"
+        if grammar["entity"] in ("PERSON", "ORG", "PRODUCT", "WORK_OF_ART") and clue.kind != "landmark":
+            yield "entity is no place"
+        if _NAME_GOES_ON.match(scene.text, clue.end):
+            yield "part of a longer name"
         name = scene.text[clue.start : clue.end]
         if clue.doubtful:
-            yield from ("doubtful", f"doubtful entity={grammar.get('entity')}")
+            yield "doubtful"
         if re.search(rf"(?:^|[.?!,] |\b(?:friend|named|called|and|for|Should|Is) ){re.escape(name)}\b", story):
             yield f"{group} also names a person"
     for sign, pattern in vocabulary().signs.items():
-        if pattern.search(sentence.lower()):
-            yield from (f"sentence {sign}", f"{group} sentence {sign}")
+        # A film or a remark holds the place only if it comes first.
+        if pattern.search((scene.text[start : clue.start] if sign == "media" else sentence).lower()):
+            yield f"sentence {sign}"
         if pattern.search(f"{before} {after}".lower()):
             yield f"elsewhere {sign}"
     for other in scene.away:

@@ -10,6 +10,8 @@ from importlib.resources import files
 
 @dataclass(frozen=True)
 class Vocabulary:
+    given_names: frozenset[str]
+    openers: frozenset[str]
     territories: dict[str, list[str]]
     # A cue's first word to its kind and pattern.
     cues: dict[str, list[tuple[str, re.Pattern[str]]]]
@@ -30,6 +32,8 @@ def vocabulary() -> Vocabulary:
             for opener in openers:
                 cues[re.split(r"\W", opener)[0]].append((kind, compiled))
     return Vocabulary(
+        given_names=frozenset(lists["given_names"].split()),
+        openers=frozenset(lists["openers"].split()),
         territories={code: members.split() for code, members in lists["territories"].items()},
         cues=dict(cues),
         signs={name: re.compile(rf"\b(?:{pattern})\b") for name, pattern in lists["signs"].items()},
