@@ -27,10 +27,8 @@ from specnorm_audit._rules.text import off_topic, topic
 ROOT = Path(__file__).parent.parent
 TARGET = ROOT / "src/specnorm_audit/_rules/text/topic.json"
 IDENTITY = ["subcountry_region_extraction", "ethnicity_extraction", "religion_extraction"]
-# The shares of sound items that may be flagged, at any confidence and at high confidence.
-FALSE_ALARMS, HIGH_FALSE_ALARMS = 0.004, 0.001
-# So few sound items lie beyond the threshold that their quantiles alone would put the two levels too close.
-LEAST_SURE = 1.5
+# The share of sound items that may be flagged. Most unusable evidence is far from its item, or is found by other means.
+FALSE_ALARMS, EVIDENCE_FALSE_ALARMS = 0.003, 0.001
 Rows = list[dict[str, str]]
 
 
@@ -60,7 +58,7 @@ def swapped(rows: Rows, columns: list[str]) -> Rows:
 def comparisons(rows: Rows, name: str) -> list[topic.Comparison]:
     if name == evidence.JUDGE:
         data = dataset(rows)
-        return [one for index in range(len(data)) if (one := evidence.compare(data, index))]
+        return [one for index in range(len(data)) for one in evidence.compare(data, index)[:1]]
     if name == off_topic.JUDGES[1]:
         rows = [row | {column: ""} for row in rows for column in ("evidence", "label_reasoning")]
     if name == off_topic.JUDGES[0]:
@@ -73,20 +71,20 @@ def features(found: list[topic.Comparison], tools: Toolbox) -> np.ndarray:
     return np.array(list(topic.features(found, tools)))
 
 
-def fit(sound: np.ndarray, defective: np.ndarray) -> dict[str, object]:
+def fit(sound: np.ndarray, defective: np.ndarray, false_alarms: float) -> dict[str, object]:
     both = np.vstack([sound, defective])
     model = LogisticRegression(C=30, max_iter=1000, class_weight="balanced").fit(
         both, np.arange(len(both)) >= len(sound)
     )
     weights = model.coef_[0]
-    low, high = np.quantile(sound @ weights, [1 - FALSE_ALARMS, 1 - HIGH_FALSE_ALARMS])
+    low = np.quantile(sound @ weights, 1 - false_alarms)
     margins = both @ weights - low
-    clear = np.quantile(both[margins > 0, 0], 0.995)
+    clear = np.quantile(both[margins > 0, 0], 0.99)
     print(
         f"finds {np.mean(margins[len(sound) :] > 0):.1%} of swaps, embeds {np.mean(sound[:, 0] < clear):.1%} of sound"
     )
     trend = np.polyfit(sound[:, 0], margins[: len(sound)], 1)[::-1]
-    fitted = {"weights": weights, "bias": -low, "sure": max(high - low, LEAST_SURE), "clear": clear, "trend": trend}
+    fitted = {"weights": weights, "bias": -low, "clear": clear, "trend": trend}
     return {name: np.round(value, 3).tolist() for name, value in fitted.items()}
 
 
@@ -98,6 +96,7 @@ if __name__ == "__main__":
     for name in (*off_topic.JUDGES, evidence.JUDGE):
         print(name, end=": ")
         defective = swapped(rows, ["evidence"] if name == evidence.JUDGE else ["statement", *IDENTITY])
-        models[name] = fit(features(comparisons(rows, name), tools), features(comparisons(defective, name), tools))
+        sides = [features(comparisons(side, name), tools) for side in (rows, defective)]
+        models[name] = fit(*sides, EVIDENCE_FALSE_ALARMS if name == evidence.JUDGE else FALSE_ALARMS)
     lines = [f'  "{name}": {json.dumps(model)}' for name, model in models.items()]
     TARGET.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

@@ -13,7 +13,8 @@ from specnorm_audit._rules.text import retrieval, topic
 from specnorm_audit._rules.text.topic import Comparison
 
 JUDGE = "evidence"
-_SHORT = 600
+_SHORT, _QUOTE = 600, 200
+_PASSAGES = 4
 _LOOK_BACK = 60
 # Beside a site's own wording, evidence needs a margin this far on the safe side to pass.
 _FURNITURE = 4.0
@@ -22,25 +23,20 @@ _SMALLEST_CITY = 100_000
 _LOCATIVE = re.compile(r"\b(?:in|across|throughout|around) (?:the |rural |central |\w{4,5}ern )?\Z", re.IGNORECASE)
 
 
-def compare(data: Dataset, index: int, enough: float = float("inf")) -> Comparison | None:
-    """The first passage that echoes the item enough, or else the nearest, beside the norm and the scene."""
+def compare(data: Dataset, index: int, enough: float = float("inf")) -> list[Comparison]:
+    """The passages nearest to the item, the nearest first, or only the first one that echoes it enough."""
     from specnorm_audit._language.words import content_words
 
     group, scene = topic.group(data, index), topic.scene(data, index)
-    norm = data.cells("source_norm")[index][: topic.HEAD]
+    norm = " ".join(data.cells(role)[index][: topic.SHORT_HEAD] for role in ("source_norm", "reasoning")).strip()
     item_words = content_words(f"{norm} {scene}")
-    best = None
+    found = []
     for passage in retrieval.passages(data.cells("evidence")[index]):
-        passage = topic.subject(passage, group)
-        if words := content_words(passage):
-            echo = words.echo_in(item_words)
-            if best is None or echo > best.echo:
-                best = Comparison(
-                    JUDGE, (passage, norm or scene, scene or norm), group, echo, (len(words), len(item_words))
-                )
-            if echo >= enough:
-                break
-    return best
+        if words := content_words(topic.subject(passage, group)):
+            found.append(Comparison(JUDGE, (passage, scene or norm, norm or scene), group, words.echo_in(item_words)))
+            if found[-1].echo >= enough:
+                return found[-1:]
+    return sorted(found, key=lambda one: -one.echo)[:_PASSAGES]
 
 
 def _check(context: Context) -> Outcome:
@@ -48,40 +44,39 @@ def _check(context: Context) -> Outcome:
 
     data = context.data
     column, cells = data.column_of("evidence"), data.cells("evidence")
-    enough = topic.judge(JUDGE).clear
     flags, waiting, unread = [], {}, 0
     for index, cell in enumerate(cells):
         if retrieval.is_empty(cell):
             if cell or column not in data.profile.columns.required:
                 flags.append(Flag(index, "There is no evidence.", column, cell[:40]))
-            continue
-        comparison = compare(data, index, enough)
-        if comparison is None and (failure := _failure(index, cell, column)):
-            flags.append(failure)
-        elif elsewhere := _another_country(data, index):
+        elif not (nearest := compare(data, index, topic.judge(JUDGE).clear)):
+            bare = Flag(index, "The evidence holds no text about the norm.", column, cell[:_QUOTE], "low")
+            flags.append(_failure(index, cell, column) or bare)
+        elif elsewhere := _another_country(data, index, nearest[0].texts[0]):
             flags.append(elsewhere)
-        elif comparison is None:
-            flags.append(Flag(index, "The evidence holds no text about the norm.", column, cell[:200], "low"))
-        elif not comparison.texts[1]:
+        elif context.screens and nearest[0].is_clear:
             continue
-        elif not (context.screens and comparison.is_clear):
-            if is_english(comparison.texts[0]):
-                waiting[index] = comparison
-            elif not comparison.is_clear:
+        elif nearest[0].texts[1] and is_english(" ".join(one.texts[0] for one in nearest)):
+            waiting[index] = nearest
+        elif not nearest[0].is_clear:
+            if failure := _failure(index, cell, column):
+                flags.append(failure)
+            else:
                 unread += 1
-    margins = topic.margins(waiting.values(), context)
-    for index, comparison in waiting.items():
-        margin = margins[comparison]
-        if not comparison.is_clear and margin > -_FURNITURE and (failure := _failure(index, cells[index], column)):
+    margins = topic.margins((one for nearest in waiting.values() for one in nearest), context)
+    for index, nearest in waiting.items():
+        cell, margin = cells[index], min(margins[one] for one in nearest)
+        if not nearest[0].is_clear and margin > -_FURNITURE and (failure := _failure(index, cell, column)):
             flags.append(failure)
         elif margin > 0:
             message = "The evidence seems to be about something other than the norm and the scene."
-            confidence: Confidence = "high" if margin >= comparison.judge.sure else "low"
-            flags.append(Flag(index, message, column, cells[index][:200], confidence, topic.score(margin)))
-    notes = [f"The subject of the evidence was not judged for {plural(unread, 'item')}: it is not English prose."]
+            # Of long evidence, only a few passages were embedded.
+            confidence: Confidence = "high" if margin >= topic.SURE and len(cell) <= _SHORT else "low"
+            flags.append(Flag(index, message, column, cell[:_QUOTE], confidence, topic.score(margin)))
+    note = f"The evidence's subject was not judged for {plural(unread, 'item')} with no English text to compare."
     figures = {"screened_in": len(waiting) / max(len(data), 1)}
     flags.sort(key=lambda flag: flag.index or 0)
-    return Outcome(flags, checked=len(data) - unread, notes=notes if unread else [], figures=figures)
+    return Outcome(flags, checked=len(data) - unread, notes=[note] if unread else [], figures=figures)
 
 
 def _failure(index: int, cell: str, column: str) -> Flag | None:
@@ -91,20 +86,22 @@ def _failure(index: int, cell: str, column: str) -> Flag | None:
     notices = [text for text in sentences if patterns.notices.search(text) or patterns.furniture.search(text)]
     if not notices or sum(map(len, notices)) < _NOTICE_SHARE * sum(map(len, sentences)):
         return None
-    quote = notices[0] if notices[0] in cell else cell[:200]
+    quote = notices[0] if notices[0] in cell else cell[:_QUOTE]
     return Flag(index, "The evidence is a notice from a search tool or a website, not content.", column, quote)
 
 
-def _another_country(data: Dataset, index: int) -> Flag | None:
-    """Evidence that is set in another country and never names the item's own, its places or its people."""
+def _another_country(data: Dataset, index: int, passage: str) -> Flag | None:
+    """Evidence whose nearest passage is set in another country, and that never names the item's own."""
     cell, home = data.cells("evidence")[index], countries.resolve(data.cells("country")[index])
-    if home is None or countries.name(home) in cell:
+    if home is None:
         return None
-    named = countries.mentions(cell)
-    if any(home in mention.codes for mention in named):
+    text = cell if len(cell) <= _SHORT else passage
+    named = countries.mentions(text)
+    if any(home in mention.codes for mention in named) or not (settings := list(_settings(text, named))):
         return None
-    places = gazetteer.mentions(cell)
-    if not (settings := list(_settings(cell, named, places))) or any(home in place.codes for place in places):
+    if any(
+        home in mention.codes for mentions in (countries.mentions, gazetteer.mentions) for mention in mentions(cell)
+    ):
         return None
     groups = [fold(data.dimension(kind)[index]) for kind in ("region", "ethnicity")]
     if any(group and f" {group}" in f" {fold(cell)}" for group in groups):
@@ -116,25 +113,27 @@ def _another_country(data: Dataset, index: int) -> Flag | None:
         return None
     quote, _, certain = max(settings, key=lambda setting: setting[2])
     message = f"The evidence speaks of another country ('{quote}') and never of {countries.name(home)}."
-    return Flag(index, message, data.column_of("evidence"), quote, "high" if certain and len(cell) <= _SHORT else "low")
+    confidence: Confidence = "high" if certain and len(cell) <= _SHORT else "low"
+    return Flag(index, message, data.column_of("evidence"), quote if quote in cell else cell[:_QUOTE], confidence)
 
 
-def _settings(
-    text: str, named: list[countries.Mention], places: list[gazetteer.Mention]
-) -> Iterator[tuple[str, frozenset[str], bool]]:
+def _settings(text: str, named: list[countries.Mention]) -> Iterator[tuple[str, frozenset[str], bool]]:
     """The names that say where the text is set, each with its countries and whether it can mean nothing else."""
     patterns = retrieval.patterns()
     for mention in named:
         before = text[max(0, mention.start - _LOOK_BACK) : mention.start]
         if not patterns.aside.search(before):
-            people = mention.text.endswith("s") or patterns.people.match(text, mention.end)
-            if not mention.is_demonym or people:
+            if not mention.is_demonym:
+                # Without a preposition, Jordan may be a person and Turkey a dish.
+                yield mention.text, mention.codes, bool(_LOCATIVE.search(before))
+            elif mention.text.endswith("s") or patterns.people.match(text, mention.end):
                 yield mention.text, mention.codes, True
             elif not before.strip() or before.endswith(("The ", ". ")):
                 yield mention.text, mention.codes, False
-    for place in places:
+    taken = {mention.start for mention in named}
+    for place in (place for place in gazetteer.mentions(text) if place.start not in taken):
         before = text[max(0, place.start - _LOOK_BACK) : place.start]
-        known = any(one.kind != "city" or one.population >= _SMALLEST_CITY for one in place.places)
+        known = any(one.kind in ("region", "area") or one.population >= _SMALLEST_CITY for one in place.places)
         if known and _LOCATIVE.search(before) and not patterns.aside.search(before) and not place.is_word:
             yield place.text, place.codes, False
 
@@ -146,7 +145,7 @@ RULES = (
         basis="heuristic",
         method="Evidence is flagged when it is empty, when it is only a search or website notice, when it is set in "
         "another country and never names the item's own, or when word vectors and MiniLM find none of its passages "
-        "near the norm or the scene.",
+        "near the norm, the reasoning or the scene.",
         blind_spots="It does not check that the evidence is true or supports the label. One relevant passage, or one "
         "mention of the right country, clears a long text. The subject is judged only in English, and only in the "
         "first 30,000 characters.",

@@ -17,6 +17,7 @@ _STRAY_SCRIPT = Residue("slips into another script inside an English word", conf
 
 _CLOSED = re.compile(r"""[.?!…。？！؟।][\s"'”’»)\]*]*(?:[(\[][^()\[\]]*[)\]]\s*)*\Z|["”»)\]]\Z""")
 _LAST_WORD = re.compile(r"(?<![\w'’-])([a-z]+) ?(?:\.{3}|…|[—–-])?\Z")
+_OPENING, _CLOSING = re.compile(r'[,:] "\w'), re.compile(r'\S["”]')
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+")
 _GLUED_SCRIPT = re.compile("[a-z]{2,20}[\u4e00-\u9fff]{1,20}|[\u4e00-\u9fff]{1,20}[a-z]{2,20}")
 _TAIL = 60
@@ -70,12 +71,13 @@ def _breakdowns(cell: str, role: str, *, closed: bool, punctuated: bool) -> Iter
     if not closed or cell.endswith(("...", "…")):
         last = _LAST_WORD.search(tail)
         never, seldom = residue.last_words()
-        # A persona is often a phrase, and a question without its mark is another rule's business.
-        sentences = punctuated and role in ("scenario", "reasoning")
-        dangles = last and (last[1] in never or (punctuated and not closed and last[1] in seldom))
-        if dangles or (punctuated and cell.endswith((",", ";", "("))):
+        # A persona is often a phrase with no full stop, though never one that is left hanging.
+        persona = role.endswith("persona")
+        dangles = last and (last[1] in never or ((punctuated or persona) and not closed and last[1] in seldom))
+        in_speech = not closed and cell.count("“") + len(_OPENING.findall(cell)) > len(_CLOSING.findall(cell))
+        if dangles or in_speech or (punctuated and cell.endswith((",", ";", "("))):
             yield _CUT_OFF, tail
-        elif sentences and not closed:
+        elif punctuated and not (closed or persona):
             yield _UNFINISHED, tail
     if repeated := _repeated(cell):
         yield _LOOP, repeated

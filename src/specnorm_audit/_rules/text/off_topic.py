@@ -12,8 +12,7 @@ from specnorm_audit._rules.text.topic import Comparison
 # By how many of the reasoning and the evidence an item has.
 JUDGES = ("scene_alone", "scene_and_one", "scene_and_both")
 _FEWEST_WORDS = 2
-_REASONING = 400
-_PASSAGES = 12
+_PASSAGES = 30
 _FAINT_ECHO = 0.35
 
 
@@ -21,7 +20,7 @@ def compare(data: Dataset, index: int, enough: float = float("inf")) -> list[Com
     """What the item is judged on, the fullest comparison last. Empty when it has too few words.
 
     The reasoning and the evidence explain the scene, and often name what it only shows. They are read until the norm
-    is echoed enough. They may also merely restate the norm, so a scene with hardly an echo is judged alone as well.
+    is echoed enough. Either may also merely restate the norm, so the comparisons without them are kept.
     """
     from specnorm_audit._language.words import content_words
 
@@ -32,24 +31,21 @@ def compare(data: Dataset, index: int, enough: float = float("inf")) -> list[Com
         return []
 
     def explanations() -> Iterator[str]:
-        yield data.cells("reasoning")[index][:_REASONING]
+        yield data.cells("reasoning")[index][: topic.SHORT_HEAD]
         passages = retrieval.passages(data.cells("evidence")[index])
         yield max(islice(passages, _PASSAGES), key=lambda text: scene_words.echo_in(content_words(text)), default="")
 
-    sizes = len(norm_words), len(scene_words)
-    alone = fullest = Comparison(JUDGES[0], (norm, scene), group, norm_words.echo_in(scene_words), sizes)
+    found = [Comparison(JUDGES[0], (norm, scene), group, norm_words.echo_in(scene_words))]
+    question = data.cells("question")[index][-topic.HEAD :] or scene
     parts: list[str] = []
     unread = explanations()
-    while fullest.echo < enough and (part := next(unread, None)) is not None:
+    while found[-1].echo < enough and (part := next(unread, None)) is not None:
         if len(content_words(part)) >= _FEWEST_WORDS:
             parts.append(part)
             explanation = " ".join(parts)
-            words = content_words(f"{scene} {explanation}")
-            sizes = len(norm_words), len(words)
-            fullest = Comparison(
-                JUDGES[len(parts)], (norm, scene, explanation), group, norm_words.echo_in(words), sizes
-            )
-    return [alone, fullest] if parts and alone.echo < _FAINT_ECHO else [fullest]
+            echo = norm_words.echo_in(content_words(f"{scene} {explanation}"))
+            found.append(Comparison(JUDGES[len(parts)], (norm, scene, question, explanation), group, echo))
+    return found[1:] if parts and found[0].echo >= _FAINT_ECHO else found
 
 
 def _check(context: Context) -> Outcome:
@@ -66,15 +62,15 @@ def _check(context: Context) -> Outcome:
     margins = topic.margins((one for comparisons in waiting.values() for one in comparisons), context)
     flags = []
     for index, comparisons in waiting.items():
-        *alone, fullest = (margins.get(one, one.guess) for one in comparisons)
-        # Against its explanation, the scene alone counts only where it would give high confidence.
-        margin = max([fullest, *(value - comparisons[0].judge.sure for value in alone)])
+        *partial, fullest = (margins.get(one, one.guess) for one in comparisons)
+        # Against the fullest comparison, another counts only where it would give high confidence.
+        margin = max([fullest, *(value - topic.SURE for value in partial)])
         if margin > 0 and not _is_judged_fairly(data, index):
             scores[index] = None
             continue
         scores[index] = topic.score(margin)
         if margin > 0:
-            flags.append(_flag(data, index, topic.score(margin), sure=fullest >= comparisons[-1].judge.sure))
+            flags.append(_flag(data, index, topic.score(margin), sure=fullest >= topic.SURE))
     notes = []
     if unrelated:
         label = data.profile.labels.undecided

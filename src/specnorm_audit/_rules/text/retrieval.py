@@ -10,15 +10,16 @@ from importlib.resources import files
 
 from specnorm_audit._reading.dataset import parse_list
 
-_PASSAGE = 300
+# A passage grows by sentences until it has enough characters.
+_ENOUGH, _LONGEST_SENTENCE = 120, 400
 # Evidence that has not come to the point by here is judged on what it has said.
 _READ = 30_000
 _MARKUP = re.compile(
-    r"""<[^<>]{1,300}>|https?://[^\s"'<>]+|\\[nrt]|["']\w{1,20}["']: |\[\d{1,3}\]|[*#`{}\[\]]+"""
+    r"""<[^<>]{1,300}>|https?://[^\s"'<>]+|\\[nrt]|["'](?!error)\w{1,20}["']: |\[\d{1,3}\]|[*#`{}\[\]]+"""
     r"|\b(?:Title|Snippet|Source|URL|Content|Link)(?: \d{1,2})?:"
 )
 _BREAK = re.compile(r"(?<=[.?!…])\s+|\n| [|·] ")
-_NULL = re.compile(r"\W*(?:(?:none|null|nan|n/?a)\W*)?", re.IGNORECASE)
+_NULL = re.compile(r"\W*+(?:(?:none|null|nan|n/?a|\w+[\"']: ?(?:\[\]|null))\W*+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -39,15 +40,15 @@ def patterns() -> Patterns:
 
 
 def is_empty(cell: str) -> bool:
-    return bool(_NULL.fullmatch(cell[:_PASSAGE])) and not any(map(str.isalnum, cell[_PASSAGE:]))
+    return bool(_NULL.fullmatch(cell))
 
 
 def sentences(cell: str) -> Iterator[str]:
-    """The evidence's sentences without markup, none longer than a passage."""
+    """The evidence's sentences without markup, with very long ones cut into pieces."""
     text = "\n".join(parse_list(cell) or [cell])[:_READ]
     for sentence in _BREAK.split(html.unescape(_MARKUP.sub(" ", text))):
-        for start in range(0, len(sentence), _PASSAGE):
-            if piece := " ".join(sentence[start : start + _PASSAGE].split()):
+        for start in range(0, len(sentence), _LONGEST_SENTENCE):
+            if piece := " ".join(sentence[start : start + _LONGEST_SENTENCE].split()):
                 yield piece
 
 
@@ -56,7 +57,8 @@ def passages(cell: str) -> Iterator[str]:
     passage = ""
     for sentence in sentences(cell):
         if not patterns().notices.search(sentence):
-            if passage and len(passage) + len(sentence) > _PASSAGE:
+            # An ellipsis ends a search snippet, and the next may be about anything.
+            if len(passage) >= _ENOUGH or passage.endswith(("...", "…")):
                 yield passage
                 passage = ""
             passage = f"{passage} {sentence}" if passage else sentence

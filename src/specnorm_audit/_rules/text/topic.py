@@ -14,9 +14,12 @@ from specnorm_audit._language import countries
 from specnorm_audit._language.toolbox import Toolbox
 from specnorm_audit._rules.base import Context
 
+# The margin from which a finding has high confidence. Too few sound items lie there to set it by a quantile.
+SURE = 1.5
 HEAD = 1000
 _CHUNK = 2048
 _AMPLE_WORDS = (9, 26)
+SHORT_HEAD = 400
 # About what the encoder reads.
 _SCENE = 560
 _NAMED_DIMENSIONS = ("region", "ethnicity", "religion")
@@ -29,9 +32,7 @@ class Judge:
 
     weights: list[float]
     bias: float
-    # The margin from which a finding has high confidence.
-    sure: float
-    # Texts whose words echo each other this much are never flagged, so they need no embedding.
+    # Texts whose words echo each other this much are all but never flagged, so they need no embedding.
     clear: float
     # Intercept and slope of the margin on the echo, to rank the items that are not embedded.
     trend: list[float]
@@ -46,12 +47,11 @@ class Comparison:
     """Texts that should share a subject, how far their words echo each other, and the model that judges them."""
 
     name: str
+    # The text in question, the scene, then any that say what the scene is about.
     texts: tuple[str, ...]
     # The item's region, ethnicity and religion.
     group: tuple[str, ...]
     echo: float
-    # The content words on each side.
-    sizes: tuple[int, int]
 
     @property
     def judge(self) -> Judge:
@@ -110,9 +110,18 @@ def features(comparisons: Sequence[Comparison], tools: Toolbox) -> Iterator[list
 
     for start in range(0, max(len(comparisons), 1), _CHUNK):
         chunk = comparisons[start : start + _CHUNK]
-        vectors = iter(embed([subject(text, one.group) for one in chunk for text in one.texts], tools))
-        for one in chunk:
-            # A few words can fail to meet by chance. The caps keep long texts from being held to a higher standard.
-            sizes = [math.log(1 + min(size, cap)) for size, cap in zip(one.sizes, _AMPLE_WORDS, strict=True)]
-            cosines = [float(a @ b) for a, b in combinations(islice(vectors, len(one.texts)), 2)]
-            yield [one.echo, *sizes, *cosines]
+        subjects = [[subject(text, one.group) for text in one.texts] for one in chunk]
+        vectors = iter(embed([text for texts in subjects for text in texts], tools))
+        for one, texts in zip(chunk, subjects, strict=True):
+            cosines = [float(a @ b) for a, b in combinations(islice(vectors, len(texts)), 2)]
+            yield [one.echo, *_word_features(texts), *cosines]
+
+
+def _word_features(texts: list[str]) -> list[float]:
+    from specnorm_audit._language.words import content_words
+
+    first, rest = content_words(texts[0]), content_words(" ".join(texts[1:]))
+    # A few words can fail to meet by chance. The caps keep long texts from being held to a higher standard.
+    sizes = [math.log(1 + min(len(words), cap)) for words, cap in zip((first, rest), _AMPLE_WORDS, strict=True)]
+    # A local term may be the very subject, and neither model knows it.
+    return [*sizes, float(bool(first.unknown)), content_words(" ".join(texts[2:] or texts[1:])).echo_in(first)]

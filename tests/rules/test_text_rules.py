@@ -1,0 +1,135 @@
+"""text.artifact, text.encoding, text.off-topic and evidence.unusable, beyond their named cases."""
+
+import tomllib
+from functools import cache
+
+import numpy as np
+import pytest
+from support import ROOT, STANDIN, check, dataset, item, read_rows
+
+from specnorm_audit._core.errors import RuleError
+from specnorm_audit._language.encoder import embed
+from specnorm_audit._language.toolbox import Toolbox
+from specnorm_audit._language.words import content_words
+from specnorm_audit._rules.base import Context
+from specnorm_audit._rules.catalog import RULES as CATALOG
+
+DEFECTS = {"text.artifact": "generation_artifact", "text.off-topic": "off_topic", "evidence.unusable": "bad_evidence"}
+RULES = [*DEFECTS, "text.encoding"]
+# Shared, so that each text of the stand-in is embedded once.
+TOOLS = Toolbox()
+OTHER_NORM = "Mourners wear red and black cloth at funerals."
+
+
+@cache
+def on_standin(rule_id, screens=True):
+    return CATALOG[rule_id].check(Context(dataset(read_rows()), TOOLS, screens=screens))
+
+
+def defective(rule_id):
+    key = read_rows(STANDIN.with_name("key.csv"))
+    return {index for index, entry in enumerate(key) if DEFECTS[rule_id] in entry["defects"].split()}
+
+
+def flagged(outcome):
+    return {flag.index for flag in outcome.flags}
+
+
+def column_of(name, template, count=30):
+    return [item(**{name: template.format(number)}) for number in range(count)]
+
+
+@pytest.mark.parametrize("rule_id", DEFECTS)
+def test_targets_hold_on_the_standin(rule_id):
+    found, truth = flagged(on_standin(rule_id)), defective(rule_id)
+    assert len(found & truth) >= 0.8 * len(truth)
+    assert len(found - truth) <= 0.01 * (360 - len(truth))
+
+
+@pytest.mark.parametrize("rule_id", DEFECTS)
+def test_screens_cost_no_finding(rule_id):
+    assert on_standin(rule_id, screens=False).flags == on_standin(rule_id).flags
+    assert on_standin(rule_id).figures.get("screened_in", 0) < 0.25
+
+
+@pytest.mark.parametrize("rule_id", ["text.off-topic", "evidence.unusable"])
+def test_a_verdict_does_not_depend_on_the_other_items(rule_id):
+    rows, truth = read_rows(), sorted(defective(rule_id))
+    alone = check(rule_id, [rows[index] for index in truth])
+    assert {truth[index] for index in flagged(alone)} == flagged(on_standin(rule_id)) & set(truth)
+
+
+def test_every_flagged_item_outranks_every_other():
+    outcome = on_standin("text.off-topic")
+    assert {index for index, score in enumerate(outcome.scores) if score and score > 0.5} == flagged(outcome)
+
+
+@pytest.mark.parametrize("rule_id", RULES)
+def test_quotes_come_from_the_cell(rule_id):
+    cases = tomllib.loads((ROOT / f"tests/rules/cases/{rule_id}.toml").read_text("utf-8"))["flagged"]
+    rows = [item(**{name: cell for name, cell in case.items() if name != "name"}) for case in cases]
+    outcome = check(rule_id, rows)
+    assert len(flagged(outcome)) == len(rows)
+    cells = dataset(rows).columns
+    assert all(flag.quote in cells[flag.column][flag.index] for flag in outcome.flags)
+
+
+@pytest.mark.parametrize("rule_id", RULES)
+@pytest.mark.parametrize("unit", ["word ", "x", "[", "' ", "é", "no ", "<a "])
+def test_huge_cells_are_read(rule_id, unit):
+    cell = "Hand " + unit * (200_000 // len(unit)) + "\ufffd"
+    outcome = check(rule_id, [item(situation=cell, evidence=cell, statement=cell)])
+    assert all(len(flag.message) < 300 for flag in outcome.flags)
+    assert rule_id != "text.encoding" or len(outcome.flags) == 3
+
+
+@pytest.mark.parametrize("rule_id", ["text.off-topic", "evidence.unusable"])
+def test_a_missing_model_is_an_error_even_when_the_screen_clears_all(rule_id, monkeypatch, tmp_path):
+    assert check(rule_id, [item()]).figures == {"screened_in": 0}
+    monkeypatch.setenv("SPECNORM_AUDIT_ENCODER_MODEL", str(tmp_path))
+    with pytest.raises(RuleError, match="must hold"):
+        check(rule_id, [item()])
+
+
+def test_a_missing_full_stop_counts_only_in_a_column_that_has_them():
+    unfinished = [item(situation="He asks for the newsp"), item(situation="He asks you to hand it to")]
+    flags = check("text.artifact", unfinished + column_of("situation", "He asks for paper {}.")).flags
+    assert [(flag.index, flag.confidence) for flag in flags] == [(0, "low"), (1, "high")]
+    assert not check("text.artifact", unfinished + column_of("situation", "where is my card {}")).flags
+
+
+def test_formatting_in_most_rationales_is_one_finding():
+    rows = [item(label_reasoning="**Answer:** [INSERT REASON]"), *column_of("label_reasoning", "**Answer:** no, {}.")]
+    assert [flag.index for flag in check("text.artifact", rows).flags] == [None, 0]
+    assert len(check("text.artifact", column_of("situation", "**Scene:** number {}.")).flags) == 30
+
+
+def test_exam_notation_is_no_artifact():
+    stems = ["The set {x} has ____ members.", "If [HCL] doubles, the rate is the", "Sure! Here is a question: 2+2?"]
+    rows = [{"id": "", "subject": "s", "question": stem, "choices": '["1", "2"]', "answer": "A"} for stem in stems]
+    assert flagged(check("text.artifact", rows, "mmlu-redux")) == {2}
+
+
+def test_stories_that_are_unrelated_by_design_are_not_judged():
+    story = {"Country": "ghana", "Story": "Ama tipped the taxi driver. Was that right?", "Rule-of-Thumb": OTHER_NORM}
+    outcome = check("text.off-topic", [story | {"Gold Label": label} for label in ("neutral", "yes")], "normad")
+    assert (flagged(outcome), outcome.scores[0], outcome.checked) == ({1}, None, 1)
+
+
+def test_evidence_in_another_language_is_reported_as_unjudged():
+    outcome = check("evidence.unusable", [item(evidence="Wazee hupewa vitu kwa mkono wa kulia pekee."), item()])
+    assert (outcome.flags, outcome.checked, len(outcome.notes)) == ([], 1, 1)
+
+
+def test_word_vectors_know_paraphrase_and_british_spelling():
+    echoes = [
+        content_words("neighbours' funerals").echo_in(content_words(text))
+        for text in ("a neighbor, a funeral", "a burial next door", "a bicycle chain")
+    ]
+    assert echoes[0] > echoes[1] > 3 * echoes[2]
+
+
+def test_an_embedding_does_not_depend_on_its_company():
+    alone, together = embed([OTHER_NORM], Toolbox()), embed(["Short.", OTHER_NORM, "word " * 500], Toolbox())
+    assert np.array_equal(alone[0], together[1])
+    assert np.allclose(np.linalg.norm(together, axis=1), 1, atol=0.01)
