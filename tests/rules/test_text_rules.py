@@ -95,7 +95,9 @@ def test_a_missing_full_stop_counts_only_in_a_column_that_has_them():
     unfinished = [item(situation="He asks for the newsp"), item(situation="He asks you to hand it to")]
     flags = check("text.artifact", unfinished + column_of("situation", "He asks for paper {}.")).flags
     assert [(flag.index, flag.confidence) for flag in flags] == [(0, "low"), (1, "high")]
-    assert not check("text.artifact", unfinished + column_of("situation", "where is my card {}")).flags
+    informal = check("text.artifact", unfinished + column_of("situation", "where is my card {}"))
+    assert not informal.flags
+    assert informal.notes[0].startswith("32 cells of situation end without punctuation")
 
 
 def test_formatting_in_most_rationales_is_one_finding():

@@ -87,6 +87,8 @@ def _keys(token: str) -> tuple[int | str, ...]:
 
 def _row(word: str) -> int:
     rows = _table().rows
+    if word in rows:
+        return rows[word]
     for spelt in dict.fromkeys(word.replace(*change) for change in _SPELLINGS):
         for ending, base in _ENDINGS:
             if spelt.endswith(ending) and (row := rows.get(spelt.removesuffix(ending) + base)) is not None:

@@ -30,10 +30,17 @@ _STYLE = 0.25
 def _check(context: Context) -> Outcome:
     data = context.data
     roles = {data.column_of(role): role for role in reversed(_ROLES) if data.has(role)}
-    flags = []
+    flags, notes = [], []
     for column, role in reversed(roles.items()):
         cells = data.columns[column]
-        found = _faults_by_cell(cells, role, context)
+        unclosed = {cell for cell in set(cells) if cell and not _CLOSED.search(cell[-_TAIL:])}
+        punctuated = _is_punctuated(cells, unclosed)
+        if len(unclosed) >= _ENOUGH_CELLS and not punctuated and role in ("scenario", "reasoning"):
+            notes.append(
+                f"{sum(cell in unclosed for cell in cells):,} cells of {column} end without punctuation, which is "
+                "taken as its style. If they were cut to a length, most of them go unreported."
+            )
+        found = _faults_by_cell(cells, role, context, unclosed, punctuated=punctuated)
         if role == "reasoning":
             styled = sum(any(kind.formatting for kind, _ in found.get(cell, ())) for cell in cells)
             if styled >= max(_ENOUGH_CELLS, _STYLE * len(cells)):
@@ -44,20 +51,24 @@ def _check(context: Context) -> Outcome:
             if faults := found.get(cell):
                 kind, quote = min(faults, key=lambda fault: fault[0].confidence != "high")
                 flags.append(Flag(index, f"The text {kind.says}.", column, quote, kind.confidence))
-    return Outcome(flags)
+    return Outcome(flags, notes=notes)
 
 
-def _faults_by_cell(cells: list[str], role: str, context: Context) -> dict[str, list[tuple[Residue, str]]]:
+def _is_punctuated(cells: list[str], unclosed: set[str]) -> bool:
+    distinct = set(cells) - {""}
+    # Typed text, where a missing full stop means nothing, also shows in sentences that open in lower case.
+    informal = len(unclosed.union(cell for cell in distinct if cell[0].islower()))
+    return len(distinct) >= _ENOUGH_CELLS and informal <= (1 - _CONVENTION) * len(distinct)
+
+
+def _faults_by_cell(
+    cells: list[str], role: str, context: Context, unclosed: set[str], *, punctuated: bool
+) -> dict[str, list[tuple[Residue, str]]]:
     # A source norm is quoted from elsewhere, and an exam question may be a stem that its choices complete.
     quoted, exam = role == "source_norm", context.data.has("choices")
     wanted = tuple(kind for kind in residue.kinds() if (kind.assistant or not quoted) and (kind.exams or not exam))
-    distinct = set(cells) - {""}
-    unclosed = {cell for cell in distinct if not _CLOSED.search(cell[-_TAIL:])}
-    # Typed text, where a missing full stop means nothing, also shows in sentences that open in lower case.
-    informal = len(unclosed.union(cell for cell in distinct if cell[0].islower()))
-    punctuated = len(distinct) >= _ENOUGH_CELLS and informal <= (1 - _CONVENTION) * len(distinct)
     found = {}
-    for cell in distinct:
+    for cell in set(cells) - {""}:
         faults = list(residue.find(cell, wanted, screen=context.screens))
         if not (quoted or exam):
             faults += _breakdowns(cell, role, closed=cell not in unclosed, punctuated=punctuated)
