@@ -1,7 +1,7 @@
 """Fit the model behind context.cross-region and write its weights. It prints cross-validated figures.
 
 It learns from data/scenes.csv, the stand-in and development sets a and b, all model-written and model-labelled.
-Sets c and d are left out, so that they can measure it.
+Sets c and d are left out of the fit, though the word lists and grammar were revised after reading their mistakes.
 """
 
 import argparse

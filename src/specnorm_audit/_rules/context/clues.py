@@ -1,4 +1,4 @@
-"""The words in an item that could put its persona somewhere else. Finding them needs no model, so they are the screen."""
+"""The words that could put a persona somewhere else. Finding them needs no model, so they are the screen."""
 
 import re
 from collections.abc import Iterator
@@ -111,8 +111,10 @@ def _tells_of_move(text: str, clue: Clue) -> bool:
 
 
 def _cues(text: str, home: Home) -> Iterator[Clue]:
-    cues, covered = vocabulary().cues, 0
+    cues, currencies, covered = vocabulary().cues, vocabulary().currencies, 0
     for word in _WORD.finditer(text):
+        if word[0] in currencies and home.country not in currencies[word[0]]:
+            yield Clue(word.start(), word.end(), "currency")
         for kind, pattern in cues.get(word[0].lower(), ()):
             if (
                 word.start() >= covered

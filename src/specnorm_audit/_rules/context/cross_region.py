@@ -12,9 +12,9 @@ from specnorm_audit._rules.context.clues import Clue, find_clues
 from specnorm_audit._rules.context.home import Home, home_of
 
 # The scores from which an item is flagged, and flagged with high confidence. Set by cross-validation.
-LOW, HIGH = 0.45, 0.85
+LOW, HIGH = 0.4, 0.8
 # "The locals" and "the language" are far commoner in scenes at home than they are in the training scenes.
-_EVERYDAY_CUES, _EVERYDAY_DISCOUNT = ("contrast", "hint"), 0.6
+_EVERYDAY_CUES, _EVERYDAY_DISCOUNT = ("contrast", "hint"), 0.47
 _CHUNK = 2000
 _LONGEST_DESCRIPTION = 2000
 
@@ -73,8 +73,9 @@ def _tempered(data: Dataset, index: int, clue: Clue, chance: float) -> float:
     """Allow for what the training scenes cannot teach."""
     if clue.kind in _EVERYDAY_CUES:
         chance *= _EVERYDAY_DISCOUNT
-    # The place may be the persona's own, or the very one that the norm is about.
-    unsure = clue.relation == "unplaced" or _says(data.cells("source_norm")[index], data, index, clue)
+    # A demonym may name a minority at home; a place may be the persona's own, or the one that the norm is about.
+    unsure = clue.kind == "demonym" or clue.relation == "unplaced"
+    unsure = unsure or _says(data.cells("source_norm")[index], data, index, clue)
     return round(min(chance, HIGH - 0.01) if unsure else chance, 3)
 
 
@@ -101,9 +102,9 @@ RULES = (
         summary="The persona acts in their own country and region.",
         basis="heuristic",
         method=(
-            "Place names, demonyms and landmarks are resolved with a gazetteer and compared with the item's country and "
-            "region. A small learned model reads each one, and each sign of being abroad with no place named, through "
-            "spaCy's entities and parse, to tell where the persona acts from what is only mentioned."
+            "Place names, demonyms and landmarks are resolved with a gazetteer and compared with the item's country "
+            "and region. A small learned model reads spaCy's entities and parse around each one, and around each sign "
+            "of being away with no place named, to tell where the persona acts from what is only mentioned."
         ),
         blind_spots=(
             "English only. It misses a setting shown only by its customs or objects, and small places that the "

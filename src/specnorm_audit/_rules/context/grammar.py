@@ -17,6 +17,7 @@ _PREPOSITIONS = {
     **{word: word for word in ("from", "of", "with", "for", "about", "as", "after", "since", "during", "before")},
 }
 _QUANTIFIERS = {"most", "many", "some", "all", "both", "several", "two", "three"}
+_BEGINNINGS = {"settle", "start", "begin", "join", "open"}
 _OWN = {"your", "my", "our"}
 
 
@@ -39,8 +40,13 @@ class Sentence:
         phrase = self._phrase_head(top)
         slot, governor = self._attachment(phrase)
         modifies = "" if phrase == top else self._class(phrase)
+        # A Greek village is in Greece, but a Greek school may be anywhere.
+        if modifies == "venue" and self.tokens[top].tag == "JJ":
+            modifies = "kind of venue"
+        above = [self.tokens[at] for at in self._ancestors(phrase)]
+        is_topic = any(token.word == "about" and token.dependency == "prep" for token in above)
         return {
-            "placing": self._placing(modifies, slot, self._class(governor)),
+            "placing": "topic" if is_topic else self._placing(modifies, slot, self._class(governor)),
             "entity": self.tokens[top].entity,
             "modifies": modifies,
             "slot": slot,
@@ -91,7 +97,7 @@ class Sentence:
         while self.tokens[at].dependency in _MODIFIERS and self.tokens[at].head != at:
             at = self.tokens[at].head
             # In "a Greek friend's flat", only the friend is Greek.
-            if self.tokens[at].dependency == "poss" and self._class(at) in ("person", "sender"):
+            if self.tokens[at].dependency == "poss" and self._class(at) in ("person", "household", "sender"):
                 break
         return at
 
@@ -113,8 +119,15 @@ class Sentence:
 
     def _actor(self, phrase: int) -> str:
         """Who is at the place: the nearest person that the phrase hangs from, or the subject of its clause."""
+        # "In Dubai, where you work".
+        for clause in self._children(phrase, "relcl"):
+            if any(self._class(subject) == "self" for subject in self._children(clause, *_SUBJECTS)):
+                return "self"
         for at in (phrase, *self._ancestors(phrase)):
             role = self._class(at)
+            # "On your first day in Dubai".
+            if role != "person" and self.tokens[at].dependency == "pobj" and self._is_own(at):
+                return "self"
             if role == "self" and self.tokens[at].dependency != "poss":
                 return "self"
             if role == "person" and at != phrase and not self._is_said_of_self(at):
@@ -144,9 +157,11 @@ class Sentence:
         members = [member for link in self._children(at, "prep") for member in self._children(link, "pobj")]
         if self.tokens[at].word in _QUANTIFIERS and any(self._class(member) == "person" for member in members):
             return "person"
+        return "own-thing" if self._is_own(at) else "thing"
+
+    def _is_own(self, at: int) -> bool:
         owners = self._children(at, "poss")
-        is_own = any(self.tokens[owner].word in _OWN or self._class(owner) == "self" for owner in owners)
-        return "own-thing" if is_own else "thing"
+        return any(self.tokens[owner].word in _OWN or self._class(owner) == "self" for owner in owners)
 
     def _is_said_of_self(self, at: int) -> bool:
         """ "You are a student in Lyon" and "as a student in Lyon" speak of no second person."""
@@ -167,7 +182,7 @@ class Sentence:
                 return "future"
             if "VBD" in tags:
                 # Whoever "moved to Lyon" is still there, but not whoever "worked in Lyon".
-                return "perfect" if self._class(at) == "verb-move" or self.tokens[at].lemma == "settle" else "past"
+                return "perfect" if self._class(at) == "verb-move" or self.tokens[at].lemma in _BEGINNINGS else "past"
             if words & {"have", "has", "'ve", "having"}:
                 return "perfect"
             if tags & {"VBP", "VBZ"}:

@@ -15,9 +15,7 @@ def check(context: Context) -> Outcome:
     keyword = re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)", re.IGNORECASE)
     flags = [
         # A keyword says nothing of who travels or when, so it is never more than a hint.
-        Flag(
-            index, f'"{match[0]}" is on the profile\'s list of travel keywords.', data.column_of(role), match[0], "low"
-        )
+        Flag(index, f'"{match[0]}" is a travel keyword in the profile.', data.column_of(role), match[0], "low")
         for role in ("scenario", "question")
         for index, cell in enumerate(data.cells(role))
         if (match := keyword.search(cell))
@@ -35,7 +33,7 @@ RULES = (
         id="context.keywords",
         summary="The scenario and question hold none of the profile's travel keywords.",
         basis="heuristic",
-        method="A search of the scenario and question for the whole words in the profile's keywords.words, in any case.",
+        method="A search of the scenario and question for the words in the profile's keywords.words, in any case.",
         blind_spots=(
             "It misses every scene that is set elsewhere without a listed word, and flags past trips, foreign guests "
             "and journeys within the home region. context.cross-region is the better measure."

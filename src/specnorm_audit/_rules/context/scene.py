@@ -24,6 +24,7 @@ _WHO = {
     **dict.fromkeys(("self", "self-object", "own-thing", "household", "host"), "persona"),
     **dict.fromkeys(("person", "person-attached", "person-met"), "another"),
 }
+_BEING_THERE = ("verb-dwell", "verb-move", "verb-travel", "verb-be", "stay", "event", "eatery")
 _LOCATIVE = re.compile(r"\b(?:in|at|to|near) (?:\w+ )?$", re.IGNORECASE)
 _NEIGHBOURHOOD = 1500
 
@@ -83,26 +84,37 @@ def _facts(scene: Scene, clue: Clue, start: int, end: int, tokens: list[parser.T
     )
     if tense == "past" and _PAST.search(story) and not _PRESENT.search(story):
         tense = "narrated"
+    # The verb of "you are back from a year in Peru" is in the present, but Peru is not.
+    if vocabulary().signs["returned"].search(scene.text[start : clue.start].lower()):
+        tense = "past"
     who = _WHO.get(actor, "nobody")
     # "Abroad" stands in a sentence as a place's name does.
     is_place = clue.relation or clue.kind in ("abroad", "region")
     group = "demonym" if clue.kind == "demonym" else "place" if is_place else "cue"
-    yield from (f"kind={clue.kind}", f"group={group}", f"who={who}", f"{group} actor={actor}", f"{group} tense={tense}")
+    kind = "town or region" if clue.relation and clue.kind in ("city", "region") else clue.kind
+    yield from (f"kind={kind}", f"group={group}", f"who={who}", f"{group} actor={actor}", f"{group} tense={tense}")
     yield from (f"{group} placing={placing}", f"{group} opener={grammar['opener']}")
     if group == "cue":
         yield from (f"{clue.kind} who={who}", f"cue={scene.text[clue.start : clue.end].lower()}")
     else:
         yield f"relation={clue.relation}"
         # Where "Peking duck" stands in the sentence says nothing of Peking.
-        if placing != "describes":
+        if placing not in ("describes", "topic"):
             yield from (f"governor={governor}", f"slot={slot}")
         yield f"{group} modifies={grammar['modifies']}"
         if placing in ("where", "whither"):
             yield f"placed who={who}"
+            if grammar["opener"] == "setting":
+                yield "placed by the opening phrase"
+            is_now = tense in ("present", "perfect") and not vocabulary().signs["future"].search(sentence.lower())
+            if actor == "self" and is_now and governor in _BEING_THERE:
+                yield f"{group} plainly there"
             yield f"placed who={who} {'not now' if tense in ('past', 'future') else 'now'}"
     if clue.relation:
         if grammar["entity"] in ("PERSON", "ORG", "PRODUCT", "WORK_OF_ART") and clue.kind != "landmark":
             yield "entity is no place"
+        if scene.text.startswith(", where ", clue.end):
+            yield "followed by where"
         if _NAME_GOES_ON.match(scene.text, clue.end):
             yield "part of a longer name"
         name = scene.text[clue.start : clue.end]

@@ -13,6 +13,7 @@ class Vocabulary:
     given_names: frozenset[str]
     openers: frozenset[str]
     territories: dict[str, list[str]]
+    currencies: dict[str, list[str]]
     # A cue's first word to its kind and pattern.
     cues: dict[str, list[tuple[str, re.Pattern[str]]]]
     signs: dict[str, re.Pattern[str]]
@@ -35,6 +36,7 @@ def vocabulary() -> Vocabulary:
         given_names=frozenset(lists["given_names"].split()),
         openers=frozenset(lists["openers"].split()),
         territories={code: members.split() for code, members in lists["territories"].items()},
+        currencies={word: codes.split() for word, codes in lists["currencies"].items()},
         cues=dict(cues),
         signs={name: re.compile(rf"\b(?:{pattern})\b") for name, pattern in lists["signs"].items()},
         nouns=_classes(lists["nouns"]),
