@@ -8,7 +8,7 @@ from support import ROOT, STANDIN, check, item, read_rows, write_profile
 from specnorm_audit._core.errors import RuleError, Skip
 from specnorm_audit._core.profile import Models
 from specnorm_audit._language.models import nli_model
-from specnorm_audit._rules.label.entailment import Case, disputes, ending
+from specnorm_audit._rules.label.entailment import Case, as_custom, disputes, ending
 from specnorm_audit._rules.label.questions import read_question
 from specnorm_audit._rules.label.rationales import Rationale
 
@@ -22,6 +22,8 @@ REASONING, STATEMENT = "label.reasoning-conflict", "label.statement-conflict"
         ("Would it be rude of me to sit down?", "sit down", False, True),
         ("Would the host find it disrespectful to sit down?", "sit down", False, True),
         ("Is it enough to nod?", "nod", False, False),
+        ("Would it look out of place to sit down?", "sit down", False, True),
+        ("Is it a sign of disrespect to sit down?", "sit down", False, True),
         ("Is it okay not to bow?", "bow", True, True),
         ("Would it be rude not to bow?", "bow", True, False),
         ("Is it unnecessary to bow?", "bow", True, True),
@@ -146,3 +148,22 @@ def test_one_plainly_wrong_label_is_found_in_a_dataset_of_any_size(size):
 def test_labels_that_are_all_the_wrong_way_round_do_not_pass():
     labels = [place % 2 == 0 for place in range(100)]
     assert len(_disputed(labels, [(4 + place / 100) * (-1 if label else 1) for place, label in enumerate(labels)])) > 90
+
+
+def test_a_verdict_that_no_list_knows_is_not_taken_for_approval():
+    question = read_question("Would it be gauche to sit down?")
+    assert as_custom(Case("", question, "", True)).hypothesis == "It would be gauche to sit down."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It is hard to say no to a host.",
+        "A widow cannot decide this alone.",
+        "Guests may or may not bring a gift.",
+        "The origin of the custom is unclear.",
+        "When offered food, the polite first answer is no.",
+    ],
+)
+def test_words_about_the_custom_are_not_the_writers_conclusion(text):
+    assert Rationale.read(text).conclusion() is None

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # All in log odds. A label that the first wording backs this well is not tried in other wordings.
 _SETTLED = 1.5
 # Against a label. cleanlab's own thresholds sink with the model's skill, so alone it flags even sound data.
-DISPUTED, PLAINLY_DISPUTED = 2.6, 6.5
+DISPUTED, PLAINLY_DISPUTED = 2.35, 6.5
 # The model sees contradiction more readily than entailment, most of all between a rule and a story.
 _TILT, _STORY_TILT = 0.4, 2.0
 _SCENE_CHARACTERS = 300

@@ -23,7 +23,7 @@ _OPEN_QUESTION = re.compile(
 )
 _ON_INFINITIVE = re.compile(
     r"(?:(?:is|was) it|\w+ it (?=be|seem|look)|(?:would|will|do|does) .{1,40}? (?:find|think|consider|see) it) ?"
-    r"(?P<verdict>.{1,80}?)(?: (?:for|of) .{1,50}?)? (?P<not>not )?"
+    r"(?P<verdict>.{1,80}?)(?: for .{1,50}?)? (?P<not>not )?"
     r"(?:to (?!them|the |your )|(?P<if>if|that|when) )(?P<action>.+)",
     re.I,
 )
@@ -98,16 +98,21 @@ def read_question(text: str) -> Question | None:
         verdict = fold(found["verdict"])
         duty = bool(stance_words("expecting").search(verdict) or _NEEDLESS.search(verdict))
         against = _is_against(verdict)
+        if not (duty or against or stance_words("approving").search(verdict)):
+            # A verdict that no list knows may be praise or blame, so the question keeps its own words.
+            return Question(claim, found["action"], points_back=back)
     elif found := _ON_DUTY.match(words) or _ON_MODAL.match(words) or _ON_HABIT.match(words):
         duty, against = not _PERMITS.match(found["verdict"]), False
     else:
         folded = fold(words)
         duty = bool(stance_words("expecting").search(folded))
         return Question(claim, words.partition(" ")[2], False, duty, _is_against(folded), back)
+    action = found["action"]
     if found["not"]:
+        action = re.sub(r"\bany(?=thing|one|body|\b)", "some", action)
         # It is fine not to act just when acting is no duty.
         duty, against = not duty, not against
-    return Question(claim, found["action"], not found.groupdict().get("if"), duty, against, back)
+    return Question(claim, action, not found.groupdict().get("if"), duty, against, back)
 
 
 def _is_against(verdict: str) -> bool:

@@ -17,7 +17,7 @@ from specnorm_audit._rules.label.stance import leaning
 _LEANS_AGAINST = 2.5
 # What it counts for that the rationale names the label as its verdict, whatever it argues on the way.
 _STATED = 2.0
-_MODEL_SHARE, _WORDING_SHARE = 0.7, 1.2
+_MODEL_SHARE, _WORDING_SHARE = 0.63, 1.08
 _RATIONALE_CHARACTERS = 450
 
 
