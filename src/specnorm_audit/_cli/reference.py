@@ -54,10 +54,10 @@ def fetch(
     deep: Annotated[bool, typer.Option("--deep", help="Also fetch the NLI model.")] = False,
 ) -> None:
     """Download the models ahead, for offline use."""
-    from specnorm_audit._language.models import encoder_model, spacy_model
+    from specnorm_audit._language.models import encoder_model, nli_model, spacy_model
 
     settings = open_profile(profile).models
-    for name, find in {"spaCy": spacy_model, "Encoder": encoder_model}.items():
+    for name, find in ({"spaCy": spacy_model, "Encoder": encoder_model} | ({"NLI": nli_model} if deep else {})).items():
         say(f"{name}: {find(settings).folder}")
 
 
