@@ -32,7 +32,7 @@ app.add_typer(review, name="review")
 
 _LEDGER = Path("ledger.jsonl")
 LedgerOption = Annotated[Path, typer.Option(metavar="FILE", help="The file of verdicts and samples.")]
-DataArgument = Annotated[list[Path], typer.Argument(help="The data file, or one file for each split.")]
+DataArgument = Annotated[list[Path], typer.Argument(help="A data file, one file for each split, or a folder.")]
 
 
 class Mode(StrEnum):
@@ -144,7 +144,9 @@ def apply(
     targets, log = corrections.targets_for(data, to, ledger)
     plan = corrections.plan(open_dataset(data, profile), load_ledger(ledger))
     corrections.write_corrected(plan, data, targets)
-    write_text(log, changelog.changelog(plan, open_dataset(targets, profile)))
+    write_text(
+        log, changelog.changelog(plan, open_dataset([to] if data[0].is_dir() else list(targets.values()), profile))
+    )
     say(changelog.summary(plan))
     if plan.unsettled:
         unsettled = some_ids(plan.data.ids[index] for index in plan.unsettled)
@@ -152,7 +154,8 @@ def apply(
     if plan.placement.stale:
         say(plan.placement.stale_notice(), "yellow")
     if plan.placement.done:
-        say(f"{plural(len(plan.placement.done), 'item')} had already been relabelled or removed.")
+        done = some_ids(case.item_id for case in plan.placement.done)
+        say(f"Already relabelled or removed, or in a split that was not named: {done}.")
     say(f"Wrote {to} and {log}.")
 
 

@@ -117,4 +117,4 @@ def _section(title: str, header: Sequence[str], rows: Sequence[Sequence[str]], r
 
 
 def _inert(text: str) -> str:
-    return re.sub(r"[\\|<>\[\]`*]", r"\\\g<0>", one_line(text, 400))
+    return re.sub(r"[\\|<>\[\]`*~$&]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text, 400))

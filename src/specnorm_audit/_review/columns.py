@@ -11,6 +11,8 @@ VERDICTS = ("keep", "relabel", "drop")
 UNSURE = "unsure"
 CROSS_REGION_ANSWERS = ("yes", "no", UNSURE)
 CHOICE_SEPARATOR = " | "
+# Stands for the column of a finding that a sheet named only by its rule.
+ANY_COLUMN = "*"
 # What the import needs and a reviewer does not.
 BOOKKEEPING = ("row", "split", "fingerprint", "priority", "rules", "copy", "label_choices")
 OWN_COLUMNS = (
@@ -24,6 +26,8 @@ OPEN_ROLES = (*BLIND_ROLES, "reasoning", "evidence", "label", "generic_label")
 _LONGEST_CELL = 30_000  # A spreadsheet's cell holds 32,767 characters.
 _NUMBER = re.compile(r"\d+(?:e\d+)?")
 _SEEN = re.compile(r"([a-z]+\.[a-z-]+)(?: \[(.*?)\](?=\s*;|\s*$))?")
+_REASON = re.compile(r"^([a-z]+\.[a-z-]+)(?: \(low confidence\))?: ", re.MULTILINE)
+_COPY_REMARK = re.compile(r"^This is exact copy (\d+ of \d+)\.", re.MULTILINE)
 
 
 def shown_name(column: str) -> str:
@@ -46,6 +50,19 @@ def fingerprint_cell(key: ItemKey) -> str:
 
 def copy_cell(key: ItemKey) -> str:
     return f"{key.copy} of {key.copies}" if key.copies > 1 else ""
+
+
+def copy_remark(key: ItemKey) -> str:
+    """The start of the reasons, so that a sheet cut down to the columns that people read still tells copies apart."""
+    return f"This is exact copy {copy_cell(key)}.\n" if key.copies > 1 else ""
+
+
+def parse_copy_remark(reasons: str) -> str:
+    return remark[1] if (remark := _COPY_REMARK.search(reasons)) else ""
+
+
+def parse_reasons(reasons: str) -> list[tuple[str, str]]:
+    return sorted({(rule, ANY_COLUMN) for rule in _REASON.findall(reasons)})
 
 
 def choices_cell(labels: Sequence[str]) -> str:

@@ -12,6 +12,7 @@ from specnorm_audit._core.files import read_bytes
 from specnorm_audit._core.table import Table, header_key
 from specnorm_audit._reading.rewrite import rewrite
 from specnorm_audit._reading.sources import read_source
+from specnorm_audit._reading.splits import splits_of_folder
 from specnorm_audit._review.decisions import Placement, place
 from specnorm_audit._review.items import Items, labels_of
 from specnorm_audit._review.ledger import Ledger
@@ -77,35 +78,40 @@ def _checked(column: str, label: str, known: Sequence[str], data: Dataset, index
     return names[header_key(column)], spelt
 
 
-def targets_for(sources: Sequence[Path], to: Path, ledger: Path) -> tuple[list[Path], Path]:
-    """The new file for each input, and the changelog. Several inputs go into the folder `to`."""
-    if folders := [source for source in sources if source.is_dir()]:
-        raise InputError(f"{folders[0]} is a folder. Name its data files, one for each split.")
-    if len(sources) == 1 and to.is_dir():
+def targets_for(named: Sequence[Path], to: Path, ledger: Path) -> tuple[dict[Path, Path], Path]:
+    """The new file for each input file, and the changelog. A folder or several files go into the folder `to`."""
+    lone = len(named) == 1 and not named[0].is_dir()
+    if lone and to.is_dir():
         raise InputError(f"{to} is a folder. Give --to the name of the new file.")
-    targets = [to] if len(sources) == 1 else [to / source.name for source in sources]
+    if len(named) == 1 and not lone:
+        sources = [path for shards in splits_of_folder(named[0], []).values() for path in shards]
+        targets = [to / source.relative_to(named[0]) for source in sources]
+    elif folders := [source for source in named if source.is_dir()]:
+        raise InputError(f"{folders[0]} is a folder. Name it alone, or name one data file for each split.")
+    else:
+        sources, targets = list(named), [to] if lone else [to / source.name for source in named]
     if len(set(targets)) < len(targets):
         raise InputError(f"Two input files have the same name, so they cannot both go into {to}. Rename one.")
-    stem = Path(to.name.removesuffix(".gz")).stem if len(sources) == 1 else to.resolve().name
+    stem = Path(to.name.removesuffix(".gz")).stem if lone else to.resolve().name
     changelog = (to if to.name else to.resolve()).with_name(f"{stem}.changelog.md")
     for path in (*targets, changelog):
         if path.exists() and any(kept.exists() and path.samefile(kept) for kept in (*sources, ledger)):
             raise InputError(f"{path} is an input, which is never overwritten. Give --to a new name.")
-    return targets, changelog
+    return dict(zip(sources, targets, strict=True)), changelog
 
 
-def write_corrected(corrections: Corrections, sources: Sequence[Path], targets: Sequence[Path]) -> None:
+def write_corrected(corrections: Corrections, named: Sequence[Path], targets: Mapping[Path, Path]) -> None:
     data = corrections.data
     known = data.profile.known_columns()
-    tables = read_source(list(sources), known)
-    splits = _splits_of(sources, tables)
+    tables = read_source(list(named), known)
+    splits = _splits_of(list(targets), tables)
     edits = {index: dict(labels) for index, labels in corrections.labels.items()}
     if data.has("cohort"):
         # The cohort follows from the labels, so a column that stores it has to follow too.
         for index, cohort in corrections.cohorts.items():
             edits[index][data.column_of("cohort")] = cohort
     columns = {column for cells in edits.values() for column in cells}
-    for source, target, split in zip(sources, targets, splits, strict=True):
+    for (source, target), split in zip(targets.items(), splits, strict=True):
         spellings = {column: _spellings(tables[split], data, split, column) for column in columns}
         changes = {
             data.rows[index]: {column: spellings[column].get(value, value) for column, value in cells.items()}

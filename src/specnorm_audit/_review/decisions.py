@@ -1,12 +1,13 @@
 """What the verdicts on each item add up to, and which item of a dataset each belongs to."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.safe_text import one_line, plural
+from specnorm_audit._review.columns import ANY_COLUMN
 from specnorm_audit._review.items import ItemKey, Items
 from specnorm_audit._review.ledger import Verdict
 
@@ -41,6 +42,9 @@ class Case:
     def seen(self) -> list[tuple[str, str]]:
         return sorted({finding for verdict in self.verdicts for finding in verdict.seen})
 
+    def saw(self, rule: str, column: str) -> bool:
+        return not {(rule, column), (rule, ANY_COLUMN)}.isdisjoint(self.seen)
+
 
 @dataclass
 class Placement:
@@ -71,9 +75,9 @@ def cases_by_key(verdicts: Iterable[Verdict]) -> dict[ItemKey, Case]:
     return {key: Case(group) for key, group in groups.items()}
 
 
-def place(verdicts: Iterable[Verdict], items: Items) -> Placement:
-    data, cases = items.data, cases_by_key(verdicts)
-    present = items.by_fingerprint({key.fingerprint for key in cases})
+def place(verdicts: Collection[Verdict], items: Items) -> Placement:
+    data, cases = items.data, cases_by_key(verdict for verdict in verdicts if not verdict.bare)
+    present = items.by_fingerprint({verdict.fingerprint for verdict in verdicts})
     families: dict[tuple[str, int], dict[int, Case]] = defaultdict(dict)
     for key, case in cases.items():
         families[key.fingerprint, key.copies][key.copy] = case
@@ -86,6 +90,11 @@ def place(verdicts: Iterable[Verdict], items: Items) -> Placement:
                 placed[indexes[number]] += case.verdicts
             else:
                 homeless.append(case)
+    for verdict in (verdict for verdict in verdicts if verdict.bare):
+        if (index := _matched_by_id(verdict, present.get(verdict.fingerprint, []), data)) is None:
+            homeless.append(Case([verdict]))
+        else:
+            placed[index].append(verdict)
     placement = Placement({index: Case(_latest(placed[index], items.key(index))) for index in sorted(placed)})
     relabelled = _fingerprints_before(homeless, data)
     ids = set(data.cells("id")) - {""}
@@ -94,6 +103,8 @@ def place(verdicts: Iterable[Verdict], items: Items) -> Placement:
         left = case.action in ("drop", "relabel") and (case.item_id not in ids or key.fingerprint in present)
         # With no ids, a relabelled item that is missing may as well have been reworded.
         left = left and (case.action == "drop" or bool(ids))
+        # A bare drop whose text is still there may be of a twin that has gone, or of an item that was renumbered.
+        left = left and not (case.verdicts[0].bare and key.fingerprint in present)
         done = left or (case.action == "relabel" and key.fingerprint in relabelled)
         (placement.done if done else placement.stale).append(case)
     return placement
@@ -118,6 +129,13 @@ def _matched(family: dict[int, Case], copies: int, indexes: list[int], data: Dat
     return (
         dict(zip((n for n in family if n not in named), (i for i in indexes if i not in taken), strict=False)) | named
     )
+
+
+def _matched_by_id(verdict: Verdict, indexes: list[int], data: Dataset) -> int | None:
+    """A drop needs the id to match, since a lone item with its text may be the twin that was meant to stay."""
+    named = [index for index in indexes if verdict.item_id in (data.ids[index], "")]
+    found = named or ([] if verdict.verdict == "drop" else indexes)
+    return found[0] if len(found) == 1 else None
 
 
 def _latest(verdicts: list[Verdict], key: ItemKey) -> list[Verdict]:

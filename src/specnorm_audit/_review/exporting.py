@@ -58,7 +58,7 @@ def export_triage(data: Dataset, report: Report, ledger_path: Path, size: int, h
         waiting = [
             item
             for item in flagged
-            if item.place not in cases or not {(f.rule, f.column) for f in item.findings} <= {*cases[item.place].seen}
+            if item.place not in cases or not all(cases[item.place].saw(f.rule, f.column) for f in item.findings)
         ]
         queue = waiting[:size]
         if not queue:

@@ -114,7 +114,7 @@ def adjudication_form(items: Items, cases: Mapping[int, Case]) -> Form:
             row
             | {
                 "rules": columns.rules_cell(case.seen),
-                "reasons": _grounds(case),
+                "reasons": row["reasons"] + _grounds(case),
                 "opinions": "\n".join(dict.fromkeys(verdict.opinion for verdict in case.verdicts)),
             }
             for row, case in zip(form.rows, cases.values(), strict=True)

@@ -78,7 +78,13 @@ def _record(verdicts: Sequence[Verdict], ledger: Ledger, path: Path) -> list[str
         ledger.put(_merged(earlier or verdict, verdict))
     lines = [f"{path}: {new:,} new, {len(changed):,} changed, {len(verdicts) - new - len(changed):,} already there."]
     if changed:
-        lines.append(f"Replaced the same reviewer's earlier verdict on {some_ids(changed)}.")
-    if blank := sum(v.mode == "triage" and v.verdict == "keep" and not v.seen for v in verdicts):
-        lines.append(f"{plural(blank, 'keep')} will waive nothing, because the rules column is missing or empty.")
+        lines.append(
+            f"Replaced the same reviewer's earlier verdict on {some_ids(changed)}. If these are two people, restore "
+            "the ledger and import each one's sheet with its own --reviewer."
+        )
+    if bare := sum(verdict.bare and verdict.verdict == "keep" for verdict in verdicts):
+        lines.append(
+            f"{plural(bare, 'keep')} will waive nothing, because the sheet does not say which findings were seen. "
+            "Import it again with its reasons column."
+        )
     return lines

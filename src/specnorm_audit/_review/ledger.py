@@ -94,9 +94,14 @@ class Verdict(_OnItem):
     settles: list[str] = []
 
     @property
+    def bare(self) -> bool:
+        """From a sheet cut down so far that it names no finding, and only the id tells exact copies apart."""
+        return self.mode == "triage" and not self.seen
+
+    @property
     def slot(self) -> tuple[ItemKey, str, str, str]:
         """A later verdict in the same slot replaces this one."""
-        return self.key, self.mode, self.ticket, self.reviewer.casefold()
+        return self.key, self.mode, self.item_id if self.bare else self.ticket, self.reviewer.casefold()
 
     @property
     def outcome(self) -> str:

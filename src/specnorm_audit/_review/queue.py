@@ -107,7 +107,7 @@ def queue_rows(items: Items, queue: Iterable[Queued]) -> Iterator[list[object]]:
             *(data.ids[index], data.rows[index], data.splits[index], columns.fingerprint_cell(key)),
             *(columns.fitted(cells[index]) for cells in shown),
             priority,
-            columns.fitted("\n".join(map(_reason, findings))),
+            columns.fitted(columns.copy_remark(key) + "\n".join(map(_reason, findings))),
             "\n".join(dict.fromkeys(_suggestion(f, index, data) for f in findings if f.suggested)),
             columns.rules_cell((finding.rule, finding.column) for finding in findings),
             columns.copy_cell(key),
@@ -119,7 +119,7 @@ def queue_rows(items: Items, queue: Iterable[Queued]) -> Iterator[list[object]]:
 def _reason(finding: Finding) -> str:
     doubt = " (low confidence)" if finding.confidence == "low" else ""
     quote = f" “{one_line(finding.quote)}”" if finding.quote and finding.quote not in finding.message else ""
-    return f"{finding.rule}{doubt}: {finding.message}{quote}"
+    return f"{finding.rule}{doubt}: {' '.join(finding.message.splitlines())}{quote}"
 
 
 def _suggestion(finding: Finding, index: int, data: Dataset) -> str:

@@ -31,6 +31,8 @@ class Row:
     place: str
     cells: Mapping[str, str]
     headers: Mapping[str, str] = field(repr=False)
+    # Label Studio leaves out a question that was not answered.
+    sparse: bool = False
 
     def __getitem__(self, column: str) -> str:
         return unescape_formula(self.cells.get(_key(column), "")).strip()
@@ -54,13 +56,14 @@ def read_rows(path: Path, reviewer: str) -> Iterator[Row]:
     if path.suffix.lower() == ".json":
         for place, cells in label_studio.read_export(path, reviewer):
             headers = {header_key(name): name for name in cells}
-            row = Row(f"{path}, {place}", {key: cells[name] for key, name in headers.items()}, headers)
+            row = Row(f"{path}, {place}", {key: cells[name] for key, name in headers.items()}, headers, True)
             if "fingerprint" not in row and "ticket" not in row:
                 raise InputError(f"{row.place} has no fingerprint or ticket. Use the tasks that `review export` wrote.")
             yield row
         return
     table = read_table(path, columns.OWN_COLUMNS)
-    headers = {header_key(name): name for name in reversed(table.columns)}
+    # A script that read the sheet as plain UTF-8 takes the byte order mark for part of the first header.
+    headers = {header_key(name.removeprefix("\ufeff").removeprefix("ï»¿")): name for name in reversed(table.columns)}
     if not ("ticket" in headers or {"fingerprint", "verdict"} <= headers.keys()):
         raise InputError(
             f"{path} is not a review sheet: it needs the columns fingerprint and verdict, or ticket. "
@@ -103,7 +106,9 @@ def _open_verdict(row: Row, reviewer: str, profile: Profile) -> Verdict | None:
     fingerprint = row["fingerprint"].removeprefix("#").lower()
     if not re.fullmatch("[0-9a-f]{16}", fingerprint):
         raise BadCell("fingerprint", f"'{one_line(fingerprint, 40)}' is damaged. Copy it from the original sheet.")
-    copy = re.fullmatch("([1-9][0-9]{0,8}) of ([0-9]{1,9})", row["copy"] or "1 of 1")
+    copy = re.fullmatch(
+        "([1-9][0-9]{0,8}) of ([0-9]{1,9})", row["copy"] or columns.parse_copy_remark(row["reasons"]) or "1 of 1"
+    )
     if not copy or int(copy[1]) > int(copy[2]):
         raise BadCell("copy", f"'{one_line(row['copy'], 40)}' is damaged. Copy it from the original sheet.")
     settles = sorted(" ".join(line.split()) for line in row["opinions"].split("\n") if columns.OPINION.search(line))
@@ -118,7 +123,7 @@ def _open_verdict(row: Row, reviewer: str, profile: Profile) -> Verdict | None:
         new_labels=new_labels,
         note=row["note"],
         labels=labels,
-        seen=columns.parse_rules(row["rules"]),
+        seen=columns.parse_rules(row["rules"]) or columns.parse_reasons(row["reasons"]),
         cross_region=row.choice("cross_region", columns.CROSS_REGION_ANSWERS) if settles else "",
         settles=settles,
     )
@@ -143,6 +148,9 @@ def _blind_verdict(row: Row, reviewer: str, ledger: Ledger) -> Verdict | None:
             f"the ledger has no ticket '{one_line(row['ticket'], 40)}'. Give the --ledger of `review export`.",
         )
     sample = ledger.samples[draw.sample]
+    for name in (*sample.questions, *["cross_region"] * sample.asks_cross_region):
+        if name not in row and not row.sparse:
+            raise InputError(f"Nothing was imported: {row.place} has no column {name}. Restore it under that name.")
     allowed = [*sample.choices, columns.UNSURE] if sample.choices else []
     answers = {column: answer for name, column in sample.questions.items() if (answer := row.choice(name, allowed))}
     cross_region = row.choice("cross_region", columns.CROSS_REGION_ANSWERS) if sample.asks_cross_region else ""
