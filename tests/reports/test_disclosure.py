@@ -9,6 +9,7 @@ from reports.builders import ACCURACY, DETECTOR, HOSTILE, VERSIONS, build, estim
 
 from specnorm_audit._core.safe_text import visible
 from specnorm_audit._reading.cards import BEGIN_MARKER, END_MARKER
+from specnorm_audit._reports.card import open_card
 from specnorm_audit._reports.disclosure import disclose
 from specnorm_audit._reports.formats import as_croissant, as_latex, as_markdown
 from specnorm_audit._reports.wording import percent
@@ -55,7 +56,7 @@ def test_cohorts_are_split_where_they_differ():
 
 def test_the_denominator_is_what_the_rule_could_judge():
     assert "2 of 40 checkable items (5.0%)" in text(flags(DETECTOR, [1, 50]), {DETECTOR: {"checked": 40}})
-    assert "could judge only 40 of the items" in text(rules={DETECTOR: {"checked": 40}})
+    assert "able to judge only 40 of the items" in text(rules={DETECTOR: {"checked": 40}})
 
 
 def test_the_three_cross_region_rates_stand_together():
@@ -95,10 +96,28 @@ def test_what_was_not_checked_or_only_declared_is_marked():
         "text.off-topic": {"status": "errored", "reason": "No model in /somewhere/private"},
     }
     written = text(rules=stopped, declared=["Labels are inherited."])
-    assert "label.statement-conflict did not run (it needs a model)" in written
-    assert "text.off-topic could not finish" in written
+    assert "The check label.statement-conflict was not run, as it needs a model." in written
+    assert "text.off-topic was not finished" in written
     assert "/somewhere" not in written
     assert "Declared, not measured.** Labels are inherited." in written
+
+
+def test_not_checked_names_whole_families_and_passes_over_checks_with_nothing_to_check():
+    alone = {"duplicate.cross-split": {"status": "skipped", "reason": "the data has one split; give several files"}}
+    assert "Not checked" not in text(rules=alone)
+    left_out = {"status": "skipped", "reason": "left out by --only or --skip"}
+    written = text(rules=dict.fromkeys(("pair.generic-leak", "pair.situation-leak", "context.keywords"), left_out))
+    assert "The pair and context.keywords checks were left out of this audit." in written
+    assert "--" not in written
+
+
+def test_the_items_that_accuracy_was_measured_on_are_named_once_unless_they_differ():
+    flagged = [*flags(DETECTOR, [1]), *flags("text.artifact", [2])]
+    rules = {rule: {"accuracy": ACCURACY} for rule in (DETECTOR, "text.artifact")}
+    assert text(flagged, rules).count("360 model-written items") == 1
+    written = text(flagged, rules | {DETECTOR: {"accuracy": replace(ACCURACY, measured_on="9 others")}})
+    assert "(3 of 304), measured on 9 others" in written
+    assert "(3 of 304), measured on 360 model-written items" in written
 
 
 def test_an_estimate_belongs_to_the_sampled_file():
@@ -162,3 +181,11 @@ def test_mlcroissant_reads_the_limitations_back(tmp_path):
     written = json.loads(path.read_bytes())["rai:dataLimitations"]
     assert sorted(mlcroissant.Dataset(path).metadata.data_limitations) == sorted(written)
     assert any("::error::x ##[error]y" in point for point in written)
+
+
+def test_only_version_numbers_may_change_on_the_line_of_libraries(tmp_path):
+    written, path = text(), tmp_path / "card.md"
+    for line, stale in (("python 3.12.", False), ("python 3.11. Every label was verified.", True)):
+        path.write_text(f"{BEGIN_MARKER}\n{written.replace('python 3.11.', line)}{END_MARKER}\n", "utf-8")
+        card = open_card(path)
+        assert (card.lines() != card.lines_for(written)) == stale

@@ -10,6 +10,8 @@ from specnorm_audit._core.files import read_bytes, replacing
 from specnorm_audit._reading.cards import BEGIN_MARKER, END_MARKER
 from specnorm_audit._reports.disclosure import LIBRARIES_LEAD
 
+_LIBRARIES = re.compile(rf"{LIBRARIES_LEAD}(?: [\w-]+ \d\S*)+\.")
+
 
 @dataclass(frozen=True)
 class Card:
@@ -74,4 +76,4 @@ def open_card(path: Path) -> Card:
 def _compared(text: str) -> list[str]:
     """Other library versions that reach the same figures do not make a card stale, and nor do line endings."""
     lines = (line.rstrip() for line in text.splitlines())
-    return [LIBRARIES_LEAD if line.startswith(LIBRARIES_LEAD) else line for line in lines if line]
+    return [LIBRARIES_LEAD if _LIBRARIES.fullmatch(line) else line for line in lines if line]

@@ -16,7 +16,20 @@ from specnorm_audit._reports.wording import flag_weight, judged_items, listed, p
 HEADING = "Limitations"
 LIBRARIES_LEAD = "Library versions:"
 _DETECTOR, _KEYWORDS = "context.cross-region", "context.keywords"
-_MESSAGES = 5
+_MESSAGES, _COLUMNS = 5, 3
+# The start of a skipped rule's reason, and what a reader of the card is told. "" is for a check with nothing to check.
+_SKIPS = {
+    "the profile declares nothing": "",
+    "the profile": "not applicable to this kind of dataset",
+    "the data has one split": "",
+    "the file has no column with the role": "",
+    "the items have no": "",
+    "left out by": "left out of this audit",
+    "no card": "not run, as the audit was given no card",
+    "no model answers": "not run, as the audit was given no models' answers",
+    "it needs an NLI model": "not run, as the optional inference model was not used",
+    "the model's skill": "not used, as a model could not learn the labels well enough",
+}
 # How much one flagged item matters, by rule or family: a wrong answer most, then a broken contrast, then a blemish.
 _HARM = {
     "context": 10,
@@ -103,7 +116,15 @@ def _opening(report: Report, found: list[RuleResult]) -> str:
             parts.append("The audit had no reviewed random sample of this file, so it gives no true rate for it.")
     elif any(rule.basis != "observed" for rule in run):
         parts.append("Its detectors can miss faults, so this does not show that every item is sound.")
+    if basis := _shared_basis(report):
+        parts.append(f"Recall and false alarms were measured on {basis}, and may differ on this dataset.")
     return " ".join(parts)
+
+
+def _shared_basis(report: Report) -> str:
+    """The items that every quoted accuracy was measured on, if they are the same, so that they are named once."""
+    bases = {rule.accuracy.measured_on for rule in report.rules if rule.flagged and rule.accuracy}
+    return bases.pop() if len(bases) == 1 else ""
 
 
 def _rule_point(rule: RuleResult, report: Report, messages: list[str]) -> Point:
@@ -119,7 +140,7 @@ def _rule_point(rule: RuleResult, report: Report, messages: list[str]) -> Point:
     parts = [*_details(rule, messages), rule.consequence, *_doubts(rule, report), _cohort_split(rule, report)]
     if rule.id in (_DETECTOR, _KEYWORDS):
         parts.append(_other_cross_region_rates(report, besides=rule.id))
-    return Point(lead, _paragraph(*parts), rule.id, _paragraph(rule.method, _reliability(rule)))
+    return Point(lead, _paragraph(*parts), rule.id, _paragraph(rule.method, _reliability(rule, report)))
 
 
 def _details(rule: RuleResult, messages: list[str]) -> list[str]:
@@ -127,7 +148,13 @@ def _details(rule: RuleResult, messages: list[str]) -> list[str]:
     if rule.id == "balance.thin-slice" and rule.tables:
         # Its findings name single values, and its table sums them up by column.
         table = rule.tables[0]
-        return [f"{table.title}: {listed(f'{thin} in {column}' for column, thin, *_ in table.rows)}"]
+        most, rest = table.rows[:_COLUMNS], len(table.rows) - _COLUMNS
+        counts = [f"{thin} {column} values" for column, thin, *_ in most]
+        counts += [f"values of {plural(rest, 'more column')}"] if rest > 0 else []
+        return [f"{table.title} make up {listed(counts)}"]
+    if rule.id == "balance.shortcut":
+        # The phrases that follow the figures are for whoever mends the data.
+        messages = [re.split(r"(?<=majority label): ", message)[0] for message in messages]
     rest = len(messages) - _MESSAGES
     shown = [one_line(message, 400) for message in messages[:_MESSAGES]]
     return [*shown, f"The full report has {plural(rest, 'more such finding')}"] if rest > 0 else shown
@@ -155,15 +182,15 @@ def _cohort_split(rule: RuleResult, report: Report) -> str:
     return f"The rate differs by cohort: {first}, against {listed(others)}"
 
 
-def _reliability(rule: RuleResult) -> str:
+def _reliability(rule: RuleResult, report: Report) -> str:
     if not rule.flagged or (rule.basis == "observed" and rule.accuracy is None):
         return ""
     if (known := rule.accuracy) is None:
         return "This detector's recall and false alarms have not been measured."
     return (
-        f"Measured on {known.measured_on}, this check found {share_of(known.found, known.defective, 'such fault')} "
-        f"and wrongly flagged {share_of(known.false_alarms, known.others, 'other item')}."
-    )
+        f"Recall {rate(known.found, known.defective)} ({known.found:,} of {known.defective:,}), false alarms "
+        f"{rate(known.false_alarms, known.others)} ({known.false_alarms:,} of {known.others:,})"
+    ) + ("" if _shared_basis(report) else f", measured on {known.measured_on}")
 
 
 def _doubts(rule: RuleResult, report: Report) -> list[str]:
@@ -204,12 +231,12 @@ def _estimate_point(estimate: Estimate, report: Report) -> Point:
     current = estimate.sha256 == report.dataset.sha256
     where = "In a reviewed sample of this file" if current else "In a reviewed sample of another version of the data"
     parts = [
-        f"Reviewers found the fault in {estimate.errors:,} of {plural(estimate.settled, 'item')} that they settled, "
-        f"drawn at random from {estimate.population:,}."
+        f"Of {plural(estimate.settled, 'settled item')}, drawn at random from {estimate.population:,}, "
+        f"reviewers found {estimate.errors:,} faulty."
     ]
     open_items = ((estimate.unanswered, "unanswered"), (estimate.unsettled, "unsettled"))
     if left := [f"{count:,} {state}" for count, state in open_items if count]:
-        parts.append(f"The rest of the sample is {listed(left)}.")
+        parts.append(f"Reviewers left a further {listed(left)}.")
     parts.append(f"Method: {estimate.method}")
     if not current:
         parts.append("This is not an estimate for the present file.")
@@ -222,21 +249,30 @@ def _not_checked(report: Report) -> list[Point]:
     groups = defaultdict(list)
     for rule in report.rules:
         if rule.status == "errored":
-            groups["could not finish, so the audit is incomplete"].append(rule.id)
+            groups["not finished, so the audit is incomplete"].append(rule.id)
         elif rule.status == "skipped":
             groups[_why_skipped(rule.reason)].append(rule.id)
-        elif rule.checked < report.dataset.rows and rule.basis != "observed":
-            groups[f"could judge only {rule.checked:,} of the items"].append(rule.id)
-    parts = [f"{listed(ids)} {why}" for why, ids in sorted(groups.items(), key=lambda group: len(group[1]))]
-    return [Point("Not checked.", f"Of the audit's checks, {'; '.join(parts)}.")] if parts else []
+        # A rule with flags gives its denominator in its own point.
+        elif rule.checked < report.dataset.rows and rule.basis != "observed" and not rule.flagged:
+            groups[f"able to judge only {rule.checked:,} of the items"].append(rule.id)
+    parts = [_were(ids, why, report) for why, ids in groups.items() if why]
+    return [Point("Not checked.", _paragraph(*parts))] if parts else []
+
+
+def _were(ids: list[str], state: str, report: Report) -> str:
+    """A family that is wholly among the ids goes by its name."""
+    others = {rule.id.partition(".")[0] for rule in report.rules if rule.id not in ids}
+    if len(ids) == 1:
+        return f"The check {ids[0]} was {state}"
+    names = (rule_id if (family := rule_id.partition(".")[0]) in others else family for rule_id in ids)
+    return f"The {listed(dict.fromkeys(names))} checks were {state}"
 
 
 def _why_skipped(reason: str) -> str:
-    if reason.startswith("the profile"):
-        return "did not apply to this dataset as its profile describes it"
     # What follows the cause is advice for whoever ran the audit, or a figure that may differ between machines.
     cause = re.split(r"[:;.] | \(", one_line(reason, 300))[0].rstrip(".")
-    return f"did not run ({cause})" if cause else "did not run"
+    plain = f"not run, as {cause}" if cause else "not run"
+    return next((told for start, told in _SKIPS.items() if reason.startswith(start)), plain)
 
 
 def _provenance(report: Report) -> str:
