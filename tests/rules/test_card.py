@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -48,6 +50,39 @@ def test_a_true_card_is_confirmed_and_other_numbers_are_only_listed():
     assert outcome.figures == {"cross_region_rate": 0.002}
 
 
+def as_table(row):
+    return re.sub(r"(?m)^(.*)\t(.*)$", row, CARD)
+
+
+RESAVED = {
+    "tabs as four spaces": CARD.replace("\t", "    "),
+    "tabs as one space": CARD.replace("\t", " "),
+    "a cell to a line": CARD.replace("\t", "\n"),
+    "no blank lines": CARD.replace("\n\n", "\n"),
+    "a word processor's bullets": CARD.replace("• ", "\t●\t"),
+    "no-break spaces": CARD.replace(": ", ":\xa0"),
+    "quoted": CARD.replace("• ", "> - "),
+    "emoji": CARD.replace("• Rows", "- 📦 **Rows**").replace("Columns", "## 📊 Columns"),
+    "another heading": CARD.replace("Columns", "## Structure"),
+    "struck out": CARD.replace("Rows: ", "Rows: ~~50~~ "),
+    "escaped Markdown": as_table(r"| \1 | \2 |").replace("_", "\\_"),
+    "a table without outer bars": as_table(r"\1 | \2").replace("Description", "Description\n--|--"),
+    "HTML": re.sub(r"• (.*)", r"<li>\1</li>", as_table(r"<tr><td>\1</td><td>\2</td></tr>")),
+}
+
+
+@pytest.mark.parametrize("name", RESAVED)
+def test_a_card_saved_another_way_makes_the_same_claims(name):
+    assert claims(RESAVED[name]) == claims(CARD)
+    assert check("card.claims", ROWS, card=RESAVED[name]).flags == []
+
+
+def test_a_row_count_that_was_not_read_warns():
+    [flag] = check("card.claims", ROWS, card="Countries: 2\n\nAll told we wrote 900.").flags
+    assert flag.advisory
+    assert "row count" in flag.message
+
+
 def test_one_row_less_contradicts_every_affected_claim_and_no_other(tmp_path):
     (tmp_path / "card.txt").write_text(CARD, encoding="utf-8")
     data = write_rows(tmp_path / "items.csv", ROWS[1:])
@@ -70,6 +105,21 @@ def test_one_row_less_contradicts_every_affected_claim_and_no_other(tmp_path):
         ("- **Rows:** 41\n- **Number of countries**: 3", {"rows": "41", "countries": "3"}),
         ("Rows: 41\nCountries: 3\nColumns: 26", {"rows": "41", "countries": "3", "columns": "26"}),
         ("- 41 matched pairs\n- 3 countries", {"rows": "41", "countries": "3"}),
+        ("We release 90 pairs (180 prompts) from 3 countries.", {"rows": "90", "countries": "3"}),
+        ("The dataset contains 82 prompts (41 pairs).", {"rows": "41"}),
+        ("Rows: 41\nPrompts: 82", {"rows": "41"}),
+        ("Rows: 41\n\n### Low\n\n- Rows: 20", {"rows": "41"}),
+        ("Rows (evaluable): 3'919", {"rows": "3,919"}),
+        ("The full dataset has 60 items, of which 41 are released.", {"rows": "41"}),
+        ("# A Bias Evaluation\n\n- Rows: 900", {"rows": "900"}),
+        ("90 pairs · 3 countries", {"rows": "90", "countries": "3"}),
+        ("Cohorts: convergent 29", {"convergent items": "29"}),
+        ("| Rows | Countries |\n|--|--|\n| 90 | 3 |", {"rows": "90", "countries": "3"}),
+        ("Rows\t90\nCountries\t3", {"rows": "90", "countries": "3"}),
+        ("Rows: 40\nTest: 10", {"rows": "40"}),
+        ("## Features\n- Multilingual: no", {}),
+        ("## Fields\n- `label_specific`: one of\n  - `yes`: fine\n- Note: all text", {"column names": "1 name"}),
+        ("## Fields\n| Group | Columns |\n|--|--|\n| Place | country, *_extraction |", {"column names": "1 name"}),
         ("It covers 3 countries.", {"countries": "3"}),
         ("29 items are convergent and 13 are divergent.", {"convergent items": "29", "divergent items": "13"}),
         ("The divergent cohort contains 13 items.", {"divergent items": "13"}),
@@ -97,6 +147,13 @@ def test_claims_in_other_words(text, expected):
         "## Changelog\n\nRows: 3,000",
         "| cohort | accuracy |\n|---|---|\n| divergent | 61 |",
         "Convergent: 75.8%",
+        "Size: 12 MB",
+        "India has 120 divergent items.",
+        "Human validation (n=500)",
+        "CultureAtlas is our source. It contains 10,000 items.",
+        "The dataset has 30 items where the label is uncertain.",
+        "| Stage | Items |\n|--|--|\n| Total | 800 |",
+        "<!--\nRows: 5\n-->",
         "```\nRows: 5\n```",
         f"{BEGIN_MARKER}\nThe dataset has 7 items.\n{END_MARKER}",
     ],
@@ -142,6 +199,15 @@ def test_a_split_that_was_not_given_is_not_shown_as_checked(tmp_path):
 def test_one_file_is_held_to_the_sum_of_the_splits(tmp_path):
     assert audit_splits(tmp_path, {"items": 5}).verdict == "pass"
     assert audit_splits(tmp_path, {"items": 4}).verdict == "fail"
+
+
+def test_files_under_names_of_their_own_are_held_to_the_sum_too(tmp_path):
+    assert audit_splits(tmp_path, {"first": 3, "second": 1}).verdict == "fail"
+
+
+def test_a_split_that_the_card_leaves_out_warns(tmp_path):
+    report = audit_splits(tmp_path, {"train": 3, "test": 2, "validation": 1})
+    assert "The card gives no size for validation." in [finding.message for finding in report.findings]
 
 
 def test_a_column_that_the_data_lacks_fails():

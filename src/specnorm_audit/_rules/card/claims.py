@@ -9,8 +9,9 @@ from specnorm_audit._core.safe_text import one_line, plural
 from specnorm_audit._core.table import header_key
 from specnorm_audit._language.country_spellings import usual_spellings
 from specnorm_audit._rules.base import Context, Flag, Outcome, Rule
+from specnorm_audit._rules.card.columns import column_lists
 from specnorm_audit._rules.card.front_matter import read_front_matter, split_card
-from specnorm_audit._rules.card.layout import column_lists, read_lines
+from specnorm_audit._rules.card.layout import plain, read_lines
 from specnorm_audit._rules.card.prose import cross_region_rate, read_counts
 from specnorm_audit._rules.card.statements import ColumnList, Count
 
@@ -25,19 +26,24 @@ def _check(context: Context) -> Outcome:
     data = context.data
     front_matter, prose = split_card(context.card)
     lines = read_lines(prose)
-    renamed = data.profile.card.columns
-    counts, lists = read_front_matter(front_matter, [*data.columns, *renamed], len(data))
-    counts += read_counts(lines, [data.profile.title, prose.strip().partition("\n")[0].strip("#* ")[:80]])
-    lists += column_lists(lines)
+    columns = [*data.columns, *data.profile.card.columns]
+    actual = _actual_counts(data)
+    counts, lists = read_front_matter(front_matter, columns, len(data))
+    names = [data.profile.title, plain(prose.strip().partition("\n")[0].strip("# ")[:80])]
+    counts += read_counts(lines, names, {subject: n for (subject, split), n in actual.items() if not split})
+    lists += column_lists(lines, columns)
 
     claimed = {_split_name(count.split): count.value for count in counts if count.subject == "split"}
     given = set(map(_split_name, data.splits))
-    if claimed and len(given) == 1 and given.isdisjoint(claimed):
-        # One file under a name of its own is the whole dataset, whatever the card calls its parts.
-        total = Count("rows", str(sum(claimed.values())), f"the size of {' plus '.join(claimed)}")
-        counts, claimed = [total, *(count for count in counts if count.subject != "split")], {}
-    unaudited = sorted(claimed.keys() - given)
-    actual = _actual_counts(data, whole=not unaudited)
+    if given.isdisjoint(claimed):
+        # Files under names of their own are the whole dataset, whatever the card calls its parts. A card that gives
+        # a total and no training split may be sizing only one part.
+        if claimed and ("train" in claimed or all(count.subject != "rows" for count in counts)):
+            total = Count("rows", str(sum(claimed.values())), f"the size of {' plus '.join(claimed)}")
+            counts = [total, *(count for count in counts if count.subject != "split")]
+        claimed = {}
+    if unaudited := sorted(claimed.keys() - given):
+        actual = {key: n for key, n in actual.items() if key[0] in ("split", "column count")}
     claims = [_compared(count, actual.get((count.subject, _split_name(count.split)))) for count in counts]
     claims = list({(claim.subject, claim.claimed): claim for claim in reversed(claims)}.values())[::-1]
     flags = [
@@ -45,6 +51,7 @@ def _check(context: Context) -> Outcome:
             None,
             f"The card claims {claim.claimed} {claim.subject}, but the data has {claim.actual}.",
             quote=claim.quote,
+            mirrors="schema.label-domain" if claim.subject.endswith("vergent items") else "",
         )
         for claim in claims
         if claim.status == "contradicted"
@@ -54,6 +61,8 @@ def _check(context: Context) -> Outcome:
             f"The card also has the split {', '.join(unaudited)}, so its totals were not checked. Give every file."
         )
         flags.append(Flag(None, message, quote="splits", advisory=True))
+    if claimed and (unclaimed := sorted(given - claimed.keys())):
+        flags.append(Flag(None, f"The card gives no size for {', '.join(unclaimed)}.", quote="sizes", advisory=True))
     for listed in {tuple(sorted(listed.names)): listed for listed in reversed(lists)}.values():
         claim, column_flags = _compared_columns(listed, data)
         claims.append(claim)
@@ -61,6 +70,9 @@ def _check(context: Context) -> Outcome:
     checked = [claim for claim in claims if claim.status != "not checkable"]
     if not checked and not flags:
         raise Skip("the card makes no claim on rows, splits, countries, cohorts or columns that this data can show")
+    if not any(c.subject in ("rows", "split") for c in counts) and any(c.subject == "other" for c in counts):
+        message = "No number on the card reads as the row count, so it was not checked. Write it as 'Rows: N'."
+        flags.append(Flag(None, message, quote="rows", advisory=True))
     rate = cross_region_rate(lines)
     return Outcome(
         flags,
@@ -73,16 +85,15 @@ def _split_name(name: str) -> str:
     return _SPLIT_NAMES.get(name.casefold(), name.casefold())
 
 
-def _actual_counts(data: Dataset, *, whole: bool) -> dict[tuple[str, str], int]:
+def _actual_counts(data: Dataset) -> dict[tuple[str, str], int]:
     """Each count that the data can show, by subject and split."""
     actual = {("split", split): size for split, size in Counter(map(_split_name, data.splits)).items()}
     actual["column count", ""] = len(data.columns)
-    if whole:
-        actual["rows", ""] = len(data)
-        if data.has("country"):
-            actual["countries", ""] = len(set(usual_spellings(data.cells("country"))) - {""})
-        if data.has("label") and data.has("generic_label"):
-            actual |= {(cohort, ""): data.cohorts.count(cohort) for cohort in ("convergent", "divergent")}
+    actual["rows", ""] = len(data)
+    if data.has("country"):
+        actual["countries", ""] = len(set(usual_spellings(data.cells("country"))) - {""})
+    if data.has("label") and data.has("generic_label"):
+        actual |= {(cohort, ""): data.cohorts.count(cohort) for cohort in ("convergent", "divergent")}
     return actual
 
 
@@ -99,9 +110,11 @@ def _compared(count: Count, actual: int | None) -> Claim:
 def _compared_columns(listed: ColumnList, data: Dataset) -> tuple[Claim, list[Flag]]:
     renamed = data.profile.card.columns
     present = {header_key(name): name for name in data.columns}
-    wanted = {
-        name: header_key(name if header_key(name) in present else renamed.get(name, name)) for name in listed.names
-    }
+    wanted = {}
+    for name in listed.names:
+        # The column itself, the profile's name for it, or the column that it is a part of, as in answers.text.
+        keys = [header_key(option) for option in (name, renamed.get(name, name), name.partition(".")[0])]
+        wanted[name] = next((key for key in keys if key in present), keys[0])
     missing = [name for name, key in wanted.items() if key not in present]
     unlisted = [name for key, name in present.items() if key not in wanted.values()]
     hint = " If the file calls it something else, say so under [card.columns] in the profile." * bool(unlisted)
@@ -125,8 +138,8 @@ RULES = (
         summary="The card's rows, splits, countries, cohort sizes and column names match the data.",
         basis="observed",
         method="The counts and column names in the card's prose and front matter were recomputed from the data.",
-        blind_spots="It reads English, and exact numbers in digits. A claim in unusual words is listed as not "
-        "checkable, so look over the report's list of claims once.",
+        blind_spots="It reads English, and exact numbers in digits. A claim in unusual words that is over 5% off is "
+        "listed as not checkable, so look over the report's list of claims once.",
         fault="contradict the card",
         consequence="Cite the recomputed figures, not the card's.",
         bad="The card says 'Rows: 3,919' and the file has 3,918.",
