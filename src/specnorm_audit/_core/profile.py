@@ -154,7 +154,9 @@ class Profile(Section):
     declared: dict[str, str] = {}
 
     @model_validator(mode="after")
-    def _counts_can_be_checked(self) -> Self:
+    def _roles_suffice(self) -> Self:
+        if self.roles.label and self.roles.label == self.roles.generic_label:
+            raise ValueError("roles.label and roles.generic_label name the same column, so no item could be divergent")
         paired = self.roles.label and self.roles.generic_label
         if not paired and (self.release.convergent is not None or self.release.divergent is not None):
             raise ValueError("release.convergent and release.divergent need roles.label and roles.generic_label")
@@ -164,8 +166,13 @@ class Profile(Section):
 
     def policy(self, rule_id: str) -> Policy:
         """The rule's own settings, over those of its family."""
-        layers = [self.rules[key] for key in (rule_id.partition(".")[0], rule_id) if key in self.rules]
-        return Policy.model_construct(**{k: v for p in layers for k, v in p.model_dump(exclude_unset=True).items()})
+        family, own = (
+            self.rules.get(key, Policy()).model_dump(exclude_unset=True) for key in (rule_id.partition(".")[0], rule_id)
+        )
+        if "budget" in own:
+            # A budget of its own makes the rule gate, even in a family that only warns.
+            family.pop("severity", None)
+        return Policy.model_construct(**(family | own))
 
     def known_columns(self) -> list[str]:
         columns = self.columns

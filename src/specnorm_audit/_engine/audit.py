@@ -46,8 +46,8 @@ def run_audit(
     stopped = {rule_id: result for rule_id, result in results.items() if isinstance(result, Stopped)}
     known = None if baseline is None else Counter(map(match_key, baseline.findings))
     judged = {rule_id: judge(RULES[rule_id], o.flags, data, waivers, known) for rule_id, o in outcomes.items()}
-    if suite := judged.get("expectations.suite"):
-        judged["expectations.suite"] = _without_echoes(suite, judged)
+    for rule_id in judged.keys() & {"expectations.suite", "card.claims"}:
+        judged[rule_id] = _without_echoes(judged[rule_id], judged)
     stopped |= _follow_up(context, outcomes, judged)
     judged = {rule_id: judgement for rule_id, judgement in judged.items() if rule_id not in stopped}
     findings = _ordered(judged)
@@ -74,20 +74,20 @@ def run_audit(
     return Audit(report, data, {rule_id: o.scores for rule_id, o in outcomes.items() if o.scores is not None})
 
 
-def _without_echoes(suite: Judgement, judged: dict[str, Judgement]) -> Judgement:
-    """A fault that both engines see is one finding, under its `schema` rule. The suite keeps its status."""
+def _without_echoes(other: Judgement, judged: dict[str, Judgement]) -> Judgement:
+    """A fault that a `schema` rule also sees is one finding, under that rule. The other keeps its status."""
     schema = {rule_id: j for rule_id, j in judged.items() if rule_id.startswith("schema.")}
     cells = {(flag.index, flag.column) for j in schema.values() for flag in j.flags if j.status == "failed"}
     wholesale = {rule_id for rule_id, j in schema.items() if j.status == "failed" and j.flags[0].index is None}
     kept = [
         (flag, finding)
-        for flag, finding in zip(suite.flags, suite.findings, strict=True)
+        for flag, finding in zip(other.flags, other.findings, strict=True)
         if flag.mirrors not in wholesale and (flag.index is None or (flag.index, flag.column) not in cells)
     ]
-    if len(kept) == len(suite.flags):
-        return suite
+    if len(kept) == len(other.flags):
+        return other
     reason = "the faults are listed under the schema rules" + (f", and {len(kept):,} more here" if kept else "")
-    return replace(suite, reason=reason, flags=[flag for flag, _ in kept], findings=[finding for _, finding in kept])
+    return replace(other, reason=reason, flags=[flag for flag, _ in kept], findings=[finding for _, finding in kept])
 
 
 def _follow_up(context: Context, outcomes: dict[str, Outcome], judged: dict[str, Judgement]) -> dict[str, Stopped]:

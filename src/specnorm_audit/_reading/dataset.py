@@ -18,6 +18,8 @@ from specnorm_audit._reading.sources import read_source
 
 # Not 1.000 or 1,000, which may be one or a thousand.
 _NUMBER = re.compile(r"\+?[0-9]+(?:[.,]0{1,2}|(?:\.[0-9]+)?[eE]\+?0?[0-9])?")
+# Nothing that can be seen, or a list or mapping that holds nothing.
+_NOTHING = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*|\[(?:\"\"|null)?\]|\{\}")
 # After a letter that is not ASCII it may be half of a garbled character, which is for the rules to find.
 _NO_BREAK_SPACE = re.compile("(?<=[\0-\x7f])\xa0")
 
@@ -91,7 +93,7 @@ def _normalised(name: str, cells: list[str], profile: Profile, notices: list[str
             tidied.append(name)
         if text and text[0] in "[{" and (nested := parse_nested(text)):
             text = _tidied(nested)
-        if len(text) <= longest and text.casefold() in absent:
+        if _NOTHING.fullmatch(text) or (len(text) <= longest and text.casefold() in absent):
             text = ""
         elif canonical and (text := canonical(text)) != cell:
             changes.append((cell, text))

@@ -27,4 +27,9 @@ def to_frame(data: Dataset) -> pd.DataFrame:
 def with_numbers(frame: pd.DataFrame) -> pd.DataFrame:
     """Columns that hold nothing but numbers as numbers, which is what a suite written for stock GX expects."""
     numeric = [name for name in frame if all(_NUMBER.fullmatch(str(cell)) for cell in frame[name].dropna())]
-    return frame.assign(**{str(name): pd.to_numeric(frame[name]) for name in numeric if frame[name].notna().any()})
+    return frame.assign(**{str(name): _as_numbers(frame[name]) for name in numeric if frame[name].notna().any()})
+
+
+def _as_numbers(cells: pd.Series) -> pd.Series:
+    numbers = pd.to_numeric(cells)
+    return numbers.astype("int64") if ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all() else numbers

@@ -31,7 +31,10 @@ def validate(frame: DataFrame, expectations: list[dict[str, Any]], name: str) ->
     asset = context.data_sources.add_pandas("benchmark").add_dataframe_asset("items")
     batch = asset.add_batch_definition_whole_dataframe("all").get_batch({"dataframe": frame})
     suite = gx.ExpectationSuite(name="audit", expectations=[_built(e, i, name) for i, e in enumerate(expectations)])
-    results = batch.validate(suite, result_format="COMPLETE").results
+    try:
+        results = batch.validate(suite, result_format="COMPLETE").results
+    except gx.exceptions.SuiteParameterError as error:
+        raise InputError(f"The suite {name} takes a parameter ({error}). Write its value into the suite.") from error
     by_place = {result.expectation_config.meta[_PLACE]: result for result in results}
     failures = []
     for place, expectation in enumerate(expectations):

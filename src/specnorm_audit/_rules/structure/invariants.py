@@ -21,7 +21,7 @@ Expectation = dict[str, Any]
 # One item's cells by column.
 Cells = Mapping[str, str]
 _URL = r"(?i:https?)://(?:[^\s/?#.]+\.)+[^\s/?#.]+(?:[/?#]\S*)?"
-_LOOKS_ABSENT = ("none", "null", "nan", "na", "n/a", "-", "unknown", "[]")
+_LOOKS_ABSENT = ("none", "null", "nan", "na", "n/a", "-", "unknown")
 
 
 @dataclass(frozen=True)

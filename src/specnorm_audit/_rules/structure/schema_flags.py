@@ -1,11 +1,13 @@
 """Pandera's failures as flags: one for each bad cell, and one in all for a fault of a whole column."""
 
+import json
 from collections import Counter, defaultdict
 from difflib import get_close_matches
 
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.safe_text import one_line
 from specnorm_audit._rules.base import Flag
+from specnorm_audit._rules.structure.conventions import parse_count
 from specnorm_audit._rules.structure.declaration import Declaration
 from specnorm_audit._rules.structure.frame import to_frame
 from specnorm_audit._rules.structure.pandera_engine import validate
@@ -25,6 +27,7 @@ def flags_by_rule(data: Dataset, declaration: Declaration) -> dict[str, list[Fla
             cells = {name: data.columns[name][index] for name in columns}
             flags[invariant.rule].append(Flag(index, invariant.explain(cells), columns[0], cells[columns[0]]))
     flags["schema.label-domain"] = _with_other_vocabulary_merged(flags["schema.label-domain"], data)
+    flags["schema.n-dims"] = _with_unlisted_marker_merged(flags["schema.n-dims"], data)
     return flags
 
 
@@ -60,6 +63,29 @@ def _with_other_vocabulary_merged(flags: list[Flag], data: Dataset) -> list[Flag
         f"same labels spelt another way, add this under [labels] in the profile: mapping = {{ {mapping} }}"
     )
     return [Flag(None, message, foreign[0], ", ".join(values)), *(f for f in flags if f.column not in foreign)]
+
+
+def _with_unlisted_marker_merged(flags: list[Flag], data: Dataset) -> list[Flag]:
+    """When one word fills the dimensions of most rows and their counts ignore it, the fault is one missing marker."""
+    if len(flags) < max(10, len(data) / 2):
+        return flags
+    columns = [data.columns[name] for name in data.dimensions.values()]
+    counts = Counter(cell for column in columns for cell in column if cell)
+    marker = min(counts, key=lambda cell: (-counts[cell], cell), default="")
+    stated = data.cells("dimension_count")
+    gaps = Counter(
+        (parse_count(stated[index]) or 0) - sum(column[index] not in ("", marker) for column in columns)
+        for flag in flags
+        if (index := flag.index) is not None and any(column[index] == marker for column in columns)
+    )
+    if not marker or max(gaps[0], gaps[1]) < 0.9 * len(flags):
+        return flags
+    listed = json.dumps([*data.profile.columns.absent, one_line(marker, 60)], ensure_ascii=False)
+    message = (
+        f"{flags[0].column} is wrong in {len(flags):,} rows, unless '{one_line(marker, 60)}' means that a dimension "
+        f"is absent. If it does, add this under [columns] in the profile: absent = {listed}"
+    )
+    return [Flag(None, message, flags[0].column, marker)]
 
 
 def _guess(value: str, allowed: list[str]) -> str:

@@ -12,7 +12,7 @@ from specnorm_audit._core.safe_text import one_line, plural
 from specnorm_audit._language.country_spellings import usual_spellings
 from specnorm_audit._rules.base import Context, Flag, Outcome, Rule
 from specnorm_audit._rules.structure.declaration import Declaration, declare
-from specnorm_audit._rules.structure.suite_document import build_suite
+from specnorm_audit._rules.structure.suite_document import build_suite, is_strict
 
 if TYPE_CHECKING:
     from specnorm_audit._rules.structure.gx_engine import Failure
@@ -37,6 +37,11 @@ def _check(context: Context) -> Outcome:
     if country := data.column_of("country"):
         frame[country] = [name or None for name in usual_spellings(data.cells("country"))]
     blamed: set[tuple[int | None, str]] = set()
+    # A bad cell that the profile tolerates must not fail the gate through an expectation that reads it.
+    read = {column for invariant in declaration.invariants for column in invariant.reads}
+    for invariant in declaration.invariants:
+        if invariant.column in read and not is_strict(profile, invariant.rule):
+            blamed.update((index, invariant.column) for index in frame.index[~invariant.holds(frame)])
     for failure in validate(frame, generated, profile.name) if generated else ():
         flags += _generated_flags(failure, declaration, data, blamed)
     total = len(generated) + sum(map(len, own_suites.values()))
@@ -64,7 +69,9 @@ def _generated_flags(
     if "count" in meta:
         due = kwargs.get("value", kwargs.get("min_value"))
         found = f"the data has {failure.observed:,}" if isinstance(failure.observed, int) else "they cannot be counted"
-        yield Flag(None, f"The release should have {due:,} {meta['count']}, but {found}.", quote=meta["count"])
+        cause = "schema.label-domain" if "row_condition" in kwargs else ""
+        message = f"The release should have {due:,} {meta['count']}, but {found}."
+        yield Flag(None, message, quote=meta["count"], mirrors="schema.columns" if failure.error else cause)
     elif "invariant" not in meta:
         yield Flag(None, f"The column {kwargs['column']} is missing.", kwargs["column"], mirrors=meta["rule"])
     elif not failure.rows:

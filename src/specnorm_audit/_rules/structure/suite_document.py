@@ -15,13 +15,13 @@ def suite_document(profile: Profile, data: Dataset | None = None) -> dict[str, A
 def build_suite(profile: Profile, declaration: Declaration, data: Dataset | None) -> dict[str, Any]:
     """A suite passes or fails as a whole, so it holds only what the profile allows no exception to."""
     expectations, unenforced = [], []
-    if _is_strict(profile, "schema.columns"):
+    if is_strict(profile, "schema.columns"):
         exists = [expect("column_to_exist", column=column) for column in declaration.columns]
         expectations += [expectation | {"meta": {"rule": "schema.columns"}} for expectation in exists]
     else:
         unenforced.append("schema.columns: the profile tolerates exceptions.")
     for place, invariant in enumerate(declaration.invariants):
-        if not _is_strict(profile, invariant.rule):
+        if not is_strict(profile, invariant.rule):
             unenforced.append(f"{invariant.rule} on {invariant.column}: the profile tolerates exceptions.")
         elif data is None and {invariant.column, *invariant.reads} & {*profile.columns.optional}:
             unenforced.append(f"{invariant.rule} on {invariant.column}: the column is optional.")
@@ -41,7 +41,7 @@ def build_suite(profile: Profile, declaration: Declaration, data: Dataset | None
     return {"name": profile.name, "notes": notes, "meta": meta, "expectations": expectations}
 
 
-def _is_strict(profile: Profile, rule_id: str) -> bool:
+def is_strict(profile: Profile, rule_id: str) -> bool:
     policy = profile.policy(rule_id)
     return policy.gates(rule_id not in WARN_BY_DEFAULT) and not policy.budget
 
