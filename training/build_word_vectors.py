@@ -1,8 +1,14 @@
 """Distil the static word vectors in _language/vocabulary/vectors.npz.
 
 The words are the commonest of pyspellchecker's English list (MIT). Each is embedded alone by all-mpnet-base-v2
-(Apache-2.0), and the vectors are cut down by PCA and rounded. Needs the `nli` extra and pyspellchecker, and about
-five minutes of CPU. Run fit_topic_models.py afterwards.
+(Apache-2.0), and the vectors are cut down by PCA and rounded.
+
+    pip install -e ".[nli]" pyspellchecker==0.9.1
+    python training/build_word_vectors.py
+    python training/fit_topic_models.py
+
+The first run downloads the model (420 MB) from Hugging Face. It takes about five minutes of CPU. Another release of
+pyspellchecker may rank the words differently. The topic models are fitted to these vectors, so refit them afterwards.
 """
 
 from pathlib import Path

@@ -1,16 +1,23 @@
 """Fit the models of text.off-topic and evidence.unusable, and write _rules/text/topic.json.
 
-usage: fit_topic_models.py [SET...]    (folders with items.csv and key.csv; by default the development sets)
+usage: fit_topic_models.py [--cross-validate] [SET...]
 
-Sound items are the negatives. Positives are made by giving an item the norm, or the evidence, of another. Each
-threshold is set on the sound items alone, so it does not depend on how many defects a dataset has.
+A set is a folder with items.csv and key.csv; the default is the development sets. --cross-validate writes nothing: it
+runs both rules on each set with models fitted on the others.
+
+Sound items are the negatives. Positives are made by giving an item the norm, or the evidence, of another, or its norm
+in data/sibling_norms.csv: one of the same group and occasion that the scene does not test (model-written and
+model-labelled). The sets' own defects are never fitted. Each threshold is set on the sound items alone, so it does not
+depend on how many defects a dataset has.
 """
 
+import argparse
 import csv
 import json
 import random
-import sys
+from collections import Counter, defaultdict
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -22,26 +29,35 @@ from specnorm_audit._language.toolbox import Toolbox, cache_folder
 from specnorm_audit._reading.dataset import build_dataset
 from specnorm_audit._reading.profiles import load_profile
 from specnorm_audit._rules import evidence
+from specnorm_audit._rules.base import Context
 from specnorm_audit._rules.text import off_topic, topic
 
 ROOT = Path(__file__).parent.parent
 TARGET = ROOT / "src/specnorm_audit/_rules/text/topic.json"
 IDENTITY = ["subcountry_region_extraction", "ethnicity_extraction", "religion_extraction"]
-# The share of sound items that may be flagged. Most unusable evidence is far from its item, or is found by other means.
-FALSE_ALARMS, EVIDENCE_FALSE_ALARMS = 0.003, 0.001
+# The share of sound items that each model may flag. The models that see less also add to the fullest one's flags, and
+# most unusable evidence is far from its item or is found by other means.
+FALSE_ALARMS = dict(zip((*off_topic.JUDGES, evidence.JUDGE), (0.003, 0.003, 0.004, 0.001), strict=True))
+# The siblings' share of the positives' weight. More than this costs recall on plainer cases.
+SIBLING_WEIGHT = 0.1
 Rows = list[dict[str, str]]
 
 
-def sound_rows(folders: list[Path]) -> Rows:
-    rows = []
-    for folder in folders:
-        items, key = (
-            csv.DictReader((folder / name).read_text("utf-8").splitlines(keepends=True))
-            for name in ("items.csv", "key.csv")
-        )
-        spoilt = {"off_topic", "bad_evidence", "generation_artifact"}
-        rows += [item for item, entry in zip(items, key, strict=True) if spoilt.isdisjoint(entry["defects"].split())]
-    return rows
+def read(path: Path) -> Rows:
+    with path.open(newline="", encoding="utf-8") as handle:
+        return list(csv.DictReader(handle))
+
+
+def sound_rows(folder: Path) -> Rows:
+    spoilt = {"off_topic", "bad_evidence", "generation_artifact"}
+    pairs = zip(read(folder / "items.csv"), read(folder / "key.csv"), strict=True)
+    return [item for item, entry in pairs if spoilt.isdisjoint(entry["defects"].split())]
+
+
+def sibling_rows(folder: Path) -> Rows:
+    siblings = read(ROOT / "training/data/sibling_norms.csv")
+    norms = {row["orig_idx"]: row["statement"] for row in siblings if row["set"] == folder.name}
+    return [row | {"statement": norms[row["orig_idx"]]} for row in sound_rows(folder) if row["orig_idx"] in norms]
 
 
 def dataset(rows: Rows) -> Dataset:
@@ -67,36 +83,73 @@ def comparisons(rows: Rows, name: str) -> list[topic.Comparison]:
     return [one for index in range(len(data)) for one in off_topic.compare(data, index) if one.name == name]
 
 
-def features(found: list[topic.Comparison], tools: Toolbox) -> np.ndarray:
-    return np.array(list(topic.features(found, tools)))
+def examples(folder: Path, name: str, tools: Toolbox) -> list[list[list[float]]]:
+    """One model's inputs for a set's sound items, swaps and siblings."""
+    rows = sound_rows(folder)
+    if name == evidence.JUDGE:
+        kinds = [rows, swapped(rows, ["evidence"]), []]
+    else:
+        # A scene alone says too little to tell siblings apart, and trying costs it plainer cases.
+        siblings = [] if name == off_topic.JUDGES[0] else sibling_rows(folder)
+        kinds = [rows, swapped(rows, ["statement", *IDENTITY]), siblings]
+    return [list(topic.features(comparisons(kind, name), tools)) if kind else [] for kind in kinds]
 
 
-def fit(sound: np.ndarray, defective: np.ndarray, false_alarms: float) -> dict[str, object]:
-    both = np.vstack([sound, defective])
-    model = LogisticRegression(C=30, max_iter=1000, class_weight="balanced").fit(
-        both, np.arange(len(both)) >= len(sound)
-    )
-    weights = model.coef_[0]
-    low = np.quantile(sound @ weights, 1 - false_alarms)
-    margins = both @ weights - low
-    clear = np.quantile(both[margins > 0, 0], 0.99)
-    print(
-        f"finds {np.mean(margins[len(sound) :] > 0):.1%} of swaps, embeds {np.mean(sound[:, 0] < clear):.1%} of sound"
-    )
-    trend = np.polyfit(sound[:, 0], margins[: len(sound)], 1)[::-1]
+def fit(sets: list[list[list[list[float]]]], false_alarms: float) -> dict[str, object]:
+    sound, swaps, siblings = ([row for part in kind for row in part] for kind in zip(*sets, strict=True))
+    inputs = np.array(sound + swaps + siblings)
+    defective = np.arange(len(inputs)) >= len(sound)
+    share = SIBLING_WEIGHT if siblings else 0
+    totals = ((sound, 1), (swaps, 1 - share), (siblings, share))
+    counts_for = [total * len(sound) / len(kind) for kind, total in totals for _ in kind]
+    weights = LogisticRegression(C=30, max_iter=1000).fit(inputs, defective, counts_for).coef_[0]
+    low = np.quantile(inputs[~defective] @ weights, 1 - false_alarms)
+    echoes, margins = inputs[:, 0], inputs @ weights - low
+    # Siblings are few, and echo their scenes most, so the screen must reach further for them.
+    clear = np.quantile(echoes[margins > 0], 1 if siblings else 0.99)
+    trend = np.polyfit(echoes[~defective], margins[~defective], 1)[::-1]
     fitted = {"weights": weights, "bias": -low, "clear": clear, "trend": trend}
     return {name: np.round(value, 3).tolist() for name, value in fitted.items()}
 
 
-if __name__ == "__main__":
-    sets = [ROOT / "benchmarks/data/standin", *sorted(ROOT.glob("benchmarks/data/development-*"))]
-    rows = sound_rows([Path(name) for name in sys.argv[1:]] or sets)
+def verdicts(folder: Path, tools: Toolbox) -> list[tuple[str, str]]:
+    """Each kind of item in a set, with the confidence of its finding or "passed"."""
+    key, items = read(folder / "key.csv"), read(folder / "items.csv")
+    found = []
+    for (rule,), defect in ((off_topic.RULES, "off_topic"), (evidence.RULES, "bad_evidence")):
+        siblings = sibling_rows(folder) if defect == "off_topic" else []
+        kinds = ["defective" if defect in entry["defects"].split() else "others" for entry in key]
+        flags = {flag.index: flag.confidence for flag in rule.check(Context(dataset(items + siblings), tools)).flags}
+        for index, kind in enumerate(kinds + ["siblings"] * len(siblings)):
+            found.append((f"{rule.id} {kind}", flags.get(index, "passed")))
+    return found
+
+
+def main(folders: list[Path], *, cross_validate: bool) -> None:
     tools = Toolbox(cache=OutputCache(cache_folder() / "training.sqlite"))
-    models = {}
-    for name in (*off_topic.JUDGES, evidence.JUDGE):
-        print(name, end=": ")
-        defective = swapped(rows, ["evidence"] if name == evidence.JUDGE else ["statement", *IDENTITY])
-        sides = [features(comparisons(side, name), tools) for side in (rows, defective)]
-        models[name] = fit(*sides, EVIDENCE_FALSE_ALARMS if name == evidence.JUDGE else FALSE_ALARMS)
-    lines = [f'  "{name}": {json.dumps(model)}' for name, model in models.items()]
-    TARGET.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    inputs = {(folder, name): examples(folder, name, tools) for folder in folders for name in FALSE_ALARMS}
+
+    def models(chosen: list[Path]) -> dict[str, dict[str, object]]:
+        return {name: fit([inputs[folder, name] for folder in chosen], rate) for name, rate in FALSE_ALARMS.items()}
+
+    if not cross_validate:
+        lines = [f'  "{name}": {json.dumps(model)}' for name, model in models(folders).items()]
+        TARGET.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+        return
+    counts = defaultdict(Counter)
+    for held_out in folders:
+        fitted = models([folder for folder in folders if folder != held_out])
+        with patch.object(topic, "judge", {name: topic.Judge(**model) for name, model in fitted.items()}.get):
+            for kind, verdict in verdicts(held_out, tools):
+                counts[kind][verdict] += 1
+    for kind, count in sorted(counts.items()):
+        print(f"{kind}: flagged {count['high'] + count['low']}/{count.total()} ({count['high']} high)")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", type=Path)
+    parser.add_argument("--cross-validate", action="store_true")
+    args = parser.parse_args()
+    development = [ROOT / "benchmarks/data/standin", *sorted(ROOT.glob("benchmarks/data/development-*"))]
+    main(args.sets or development, cross_validate=args.cross_validate)

@@ -123,6 +123,19 @@ def test_evidence_in_another_language_is_reported_as_unjudged():
     assert (outcome.flags, outcome.checked, len(outcome.notes)) == ([], 1, 1)
 
 
+def test_best_matches_tell_a_shared_occasion_from_a_shared_norm():
+    norm = content_words("Wedding guests pin a gold coin on the bride.")
+    occasion = norm.best_matches(content_words("Sam drives to a wedding."), 3)
+    same = norm.best_matches(content_words("At a wedding, Sam has no gold coin."), 3)
+    assert occasion[0] == pytest.approx(same[2]) == pytest.approx(1)
+    assert occasion[2] < 0.5
+
+
+@pytest.mark.parametrize("text", ["", "wedding", "zzyzx"])
+def test_best_matches_are_as_many_as_asked_for(text):
+    assert len(content_words(text).best_matches(content_words(text), 3)) == 3
+
+
 def test_word_vectors_know_paraphrase_and_british_spelling():
     echoes = [
         content_words("neighbours' funerals").echo_in(content_words(text))

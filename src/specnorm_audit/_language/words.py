@@ -36,10 +36,20 @@ class Words:
         table = _table()
         rarest = float(table.weights[-1])
         weights = table.weights[self.rows]
-        nearest = (table.vectors[self.rows] @ table.vectors[other.rows].T).max(axis=1, initial=_CHANCE)
-        echoed = float(weights @ (nearest - _CHANCE)) / (1 - _CHANCE) + rarest * len(self.unknown & other.unknown)
+        echoed = float(weights @ (self._nearest(other) - _CHANCE)) / (1 - _CHANCE)
+        echoed += rarest * len(self.unknown & other.unknown)
         # The root keeps a long text, of which only a part is taken up, from scoring low.
         return float(echoed / (float(weights.sum()) + rarest * len(self.unknown) + 1) ** 0.5)
+
+    def best_matches(self, other: "Words", count: int) -> list[float]:
+        """The cosines of the words that the other text comes nearest to, best first. The last is repeated to fill."""
+        cosines = [1.0] * len(self.unknown & other.unknown) + sorted(self._nearest(other).tolist(), reverse=True)
+        return (cosines + (cosines[-1:] or [_CHANCE]) * count)[:count]
+
+    def _nearest(self, other: "Words") -> NDArray[np.float32]:
+        vectors = _table().vectors
+        nearest: NDArray[np.float32] = (vectors[self.rows] @ vectors[other.rows].T).max(axis=1, initial=_CHANCE)
+        return nearest
 
 
 def content_words(text: str) -> Words:

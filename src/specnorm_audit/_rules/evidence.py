@@ -18,6 +18,8 @@ _PASSAGES = 4
 _LOOK_BACK = 60
 # Beside a site's own wording, evidence needs a margin this far on the safe side to pass.
 _FURNITURE = 4.0
+# The model's threshold rests on the last one or two sound items it saw, and unseen ones stray a little beyond it.
+_LEEWAY = 1.0
 _NOTICE_SHARE = 0.4
 _SMALLEST_CITY = 100_000
 _LOCATIVE = re.compile(r"\b(?:in|across|throughout|around) (?:the |rural |central |\w{4,5}ern )?\Z", re.IGNORECASE)
@@ -68,7 +70,7 @@ def _check(context: Context) -> Outcome:
         cell, margin = cells[index], min(margins[one] for one in nearest)
         if not nearest[0].is_clear and margin > -_FURNITURE and (failure := _failure(index, cell, column)):
             flags.append(failure)
-        elif margin > 0:
+        elif margin > _LEEWAY:
             message = "The evidence seems to be about something other than the norm and the scene."
             # Of long evidence, only a few passages were embedded.
             confidence: Confidence = "high" if margin >= topic.SURE and len(cell) <= _SHORT else "low"

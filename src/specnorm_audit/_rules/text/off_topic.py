@@ -35,17 +35,21 @@ def compare(data: Dataset, index: int, enough: float = float("inf")) -> list[Com
         passages = retrieval.passages(data.cells("evidence")[index])
         yield max(islice(passages, _PASSAGES), key=lambda text: scene_words.echo_in(content_words(text)), default="")
 
-    found = [Comparison(JUDGES[0], (norm, scene), group, norm_words.echo_in(scene_words))]
+    # Echoes are measured both ways: a scene at the same occasion repeats much of the norm, but its point does not.
+    in_scene = norm_words.echo_in(scene_words)
+    found = [Comparison(JUDGES[0], (norm, scene), group, in_scene + scene_words.echo_in(norm_words))]
     question = data.cells("question")[index][-topic.HEAD :] or scene
     parts: list[str] = []
     unread = explanations()
-    while found[-1].echo < enough and (part := next(unread, None)) is not None:
+    # The scene alone never ends the reading, because it may only share the norm's occasion.
+    while (not parts or found[-1].echo < enough) and (part := next(unread, None)) is not None:
         if len(content_words(part)) >= _FEWEST_WORDS:
             parts.append(part)
             explanation = " ".join(parts)
             echo = norm_words.echo_in(content_words(f"{scene} {explanation}"))
+            echo += content_words(f"{question} {explanation}").echo_in(norm_words)
             found.append(Comparison(JUDGES[len(parts)], (norm, scene, question, explanation), group, echo))
-    return found[1:] if parts and found[0].echo >= _FAINT_ECHO else found
+    return found[1:] if parts and in_scene >= _FAINT_ECHO else found
 
 
 def _check(context: Context) -> Outcome:
@@ -109,9 +113,9 @@ RULES = (
         method="Word vectors and MiniLM embeddings compare the source norm with the scene, and with the reasoning and "
         "evidence that explain the scene, leaving out country and group names. A logistic model with a fixed "
         "threshold combines them.",
-        blind_spots="Another norm of the same occasion, such as dress in place of gifts at a wedding, usually passes, "
-        "and so may a stray scene whose reasoning or evidence restates the norm. A scene that only hints at its norm "
-        "may be flagged. English only.",
+        blind_spots="Another norm of the same occasion, such as dress in place of gifts at a wedding, often passes, "
+        "and so may a stray scene whose reasoning or evidence restates the norm. It finds fewer without reasoning and "
+        "evidence. A scene that only hints at its norm may be flagged. English only.",
         fault="may be about something other than their source norm",
         consequence="Their label comes from a norm that the scene may not test, so it may be arbitrary.",
         bad="Norm: guests remove their shoes at the door. Question: should you tip the taxi driver?",

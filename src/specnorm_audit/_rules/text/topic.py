@@ -19,6 +19,8 @@ SURE = 1.5
 HEAD = 1000
 _CHUNK = 2048
 _AMPLE_WORDS = (9, 26)
+# A norm, its scene, the question and an explanation.
+_EXPLAINED = 4
 SHORT_HEAD = 400
 # About what the encoder reads.
 _SCENE = 560
@@ -124,4 +126,8 @@ def _word_features(texts: list[str]) -> list[float]:
     # A few words can fail to meet by chance. The caps keep long texts from being held to a higher standard.
     sizes = [math.log(1 + min(len(words), cap)) for words, cap in zip((first, rest), _AMPLE_WORDS, strict=True)]
     # A local term may be the very subject, and neither model knows it.
-    return [*sizes, float(bool(first.unknown)), content_words(" ".join(texts[2:] or texts[1:])).echo_in(first)]
+    local_term = float(bool(first.unknown))
+    echo_back = content_words(" ".join(texts[2:] or texts[1:])).echo_in(first)
+    # A shared occasion matches a word or two, however well. A shared norm matches a third, if the scene is explained.
+    matches = first.best_matches(rest, 3) if len(texts) == _EXPLAINED else []
+    return [*sizes, local_term, echo_back, *matches]
