@@ -51,7 +51,7 @@ def test_a_baseline_shows_in_github_actions(tmp_path, monkeypatch):
 def test_thin_slices_are_summed_up_by_column(tmp_path):
     data = write_rows(tmp_path / "items.csv", [item()] * 10 + [item(country="Peru"), item(country="Mali")])
     assert cli("run", data, "--only", "balance.thin-slice", "--out", tmp_path / "out").code == 0
-    assert "10 items make up 2 of 3 country values." in (tmp_path / "out/LIMITATIONS.md").read_text("utf-8")
+    assert "10 items occur in country (2 of 3 values)." in (tmp_path / "out/LIMITATIONS.md").read_text("utf-8")
 
 
 def test_the_hooks_command_gates_on_the_schema(tmp_path, monkeypatch):

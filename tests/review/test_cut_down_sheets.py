@@ -77,3 +77,13 @@ def test_a_note_stays_text_in_the_changelog(desk):
     desk.send([desk.audit(desk.items(2))[0] | {"verdict": "drop", "note": "_a_ &amp; ~~b~~ c_d"}])
     desk.apply()
     assert r"\_a\_ \&amp; \~\~b\~\~ c_d" in Path("new.changelog.md").read_text("utf-8")
+
+
+def test_with_no_ids_a_drop_on_reworded_text_is_listed_and_not_applied(desk):
+    Path("p.toml").write_text('name = "p"\n[roles]\nscenario = "text"\nlabel = "label"')
+    rows = [{"text": "Where is my card?", "label": "a"}, {"text": "It was stolen.", "label": "b"}]
+    desk.send([desk.audit(rows, {0: {}}, "p.toml")[0] | {"verdict": "drop"}])
+    rows[0]["text"] = "Where is it?"
+    write_rows(Path("items.csv"), rows)
+    assert desk.apply("items.csv", "new.csv", "--profile", "p.toml") == rows
+    assert "may also have been reworded" in " ".join(desk.said.split())

@@ -155,7 +155,8 @@ def apply(
         say(plan.placement.stale_notice(), "yellow")
     if plan.placement.done:
         done = some_ids(case.item_id for case in plan.placement.done)
-        say(f"Already relabelled or removed, or in a split that was not named: {done}.")
+        or_reworded = "" if plan.data.has("id") else " With no ids, a dropped item may also have been reworded."
+        say(f"Already relabelled or removed, or in a split that was not named: {done}.{or_reworded}")
     say(f"Wrote {to} and {log}.")
 
 

@@ -148,10 +148,9 @@ def _details(rule: RuleResult, messages: list[str]) -> list[str]:
     if rule.id == "balance.thin-slice" and rule.tables:
         # Its findings name single values, and its table sums them up by column.
         table = rule.tables[0]
-        most, rest = table.rows[:_COLUMNS], len(table.rows) - _COLUMNS
-        counts = [f"{thin} {column} values" for column, thin, *_ in most]
-        counts += [f"values of {plural(rest, 'more column')}"] if rest > 0 else []
-        return [f"{table.title} make up {listed(counts)}"]
+        counts = listed(f"{column} ({thin} values)" for column, thin, *_ in table.rows[:_COLUMNS])
+        among = f"{len(table.rows):,} columns, among them " if len(table.rows) > _COLUMNS else ""
+        return [f"{table.title} occur in {among}{counts}"]
     if rule.id == "balance.shortcut":
         # The phrases that follow the figures are for whoever mends the data.
         messages = [re.split(r"(?<=majority label): ", message)[0] for message in messages]
