@@ -5,8 +5,12 @@ from specnorm_audit._rules.base import Context, Flag, Outcome, Rule, require_yes
 from specnorm_audit._rules.label import entailment
 from specnorm_audit._rules.label.entailment import Case, Wording
 from specnorm_audit._rules.label.questions import asked_items
+from specnorm_audit._rules.label.rationales import Rationale
+from specnorm_audit._rules.label.stance import leaning
 
 _NORM_CHARACTERS = 700
+# The model and the norm's wording err on different items, so each counts for this share of its log odds.
+_SHARE = 0.9
 
 
 def _wordings(case: Case) -> list[Wording]:
@@ -32,7 +36,11 @@ def _check(context: Context) -> Outcome:
     if len(data) and not judged:
         raise Skip("no item has a source norm, a yes/no question and a label of yes or no")
     cases = list(judged.values())
-    odds, retried = entailment.odds_of_yes(model, cases, _wordings, context.screens)
+    inferred, retried = entailment.odds_of_yes(model, cases, _wordings, context.screens)
+    odds = [
+        _SHARE * (value + leaning(Rationale.read(case.text), case.question)[0])
+        for value, case in zip(inferred, cases, strict=True)
+    ]
     column = data.column_of("label")
     flags = []
     scores: list[float | None] = [None] * len(data)
@@ -63,8 +71,8 @@ RULES = (
         summary="The label is the answer that the source norm implies for the question.",
         basis="estimated",
         method="With --deep, each question is reworded as a statement in up to three ways, one with the scenario, and "
-        "a natural language inference model judges whether the source norm entails or contradicts them. cleanlab "
-        "picks the labels that those probabilities dispute.",
+        "a natural language inference model judges whether the source norm entails or contradicts them. A small "
+        "linear model adds which way the norm's wording leans, and cleanlab picks the labels that the two dispute.",
         blind_spots="It takes the source norm as true and as applying to the persona. It is weak where the answer "
         "needs arithmetic or knowledge that the norm does not state, and where only the scenario says what the "
         "question means. It passes over labels other than yes and no, and questions that are not yes/no. Its "
