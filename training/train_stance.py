@@ -1,25 +1,34 @@
-"""Train the weights that tell which answer a rationale leans to, and print cross-validated figures.
+"""Train the weights that tell which answer a text leans to, and print figures for each item set left out in turn.
 
-It learns from data/rationales.csv and from three of the item sets, all model-written and model-labelled.
-The other item sets are left for measuring.
+It learns from data/rationales.csv and from the rationales, source norms and evidence of the item sets, all
+model-written and model-labelled. So the rules' scores on those sets flatter them: quote the figures printed here.
 """
 
 import csv
 import json
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from specnorm_audit._rules.label.questions import read_question
 from specnorm_audit._rules.label.rationales import Rationale
 from specnorm_audit._rules.label.stance import features
 
 ROOT = Path(__file__).parent.parent
-ITEM_SETS = ("standin", "development-a", "development-b")
+ITEM_SETS = ("standin", "development-a", "development-b", "development-c", "development-d")
 WEIGHTS = ROOT / "src/specnorm_audit/_rules/label/stance_weights.json"
+
+
+class Example(NamedTuple):
+    source: str
+    question: str
+    text: str
+    argues_yes: bool
+    is_rationale: bool = True
 
 
 def read(path: Path) -> list[dict[str, str]]:
@@ -27,38 +36,58 @@ def read(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(handle))
 
 
-def examples() -> list[tuple[str, str, bool]]:
-    """A question, a rationale, and whether the rationale argues for yes."""
-    written = read(ROOT / "training/data/rationales.csv")
-    found = [(r["question"], r["reasoning"], r["answer"] == "yes") for r in written if r["answer"] != "uncertain"]
-    for folder in (ROOT / "benchmarks/data" / name for name in ITEM_SETS):
-        conflicts = {row["orig_idx"] for row in read(folder / "key.csv") if "reasoning_conflict" in row["defects"]}
+def examples() -> Iterator[Example]:
+    for row in read(ROOT / "training/data/rationales.csv"):
+        if row["answer"] != "uncertain":
+            yield Example("written", row["question"], row["reasoning"], row["answer"] == "yes")
+    for name in ITEM_SETS:
+        folder = ROOT / "benchmarks/data" / name
+        key = {row["orig_idx"]: row["defects"].split() for row in read(folder / "key.csv")}
         for row in read(folder / "items.csv"):
-            conflict = row["orig_idx"] in conflicts
+            defects, question, generic = key[row["orig_idx"]], row["question"], row["label_generic"] == "yes"
+            conflict = "reasoning_conflict" in defects
             if not (conflict and Rationale.read(row["label_reasoning"]).conclusion()):
-                found.append((row["question"], row["label_reasoning"], (row["label_generic"] == "yes") != conflict))
-    return found
+                yield Example(name, question, row["label_reasoning"], generic != conflict)
+            if "off_topic" not in defects:
+                implied = (row["label_specific"] == "yes") != ("label_mismatch" in defects)
+                yield Example(name, question, row["statement"], implied, is_rationale=False)
+                if "bad_evidence" not in defects:
+                    yield Example(name, question, row["evidence"], generic, is_rationale=False)
+
+
+def fit(rows: list[Example]) -> dict[str, float]:
+    asked = [(row, question) for row in rows if (question := read_question(row.question))]
+    vectorizer = DictVectorizer()
+    matrix = vectorizer.fit_transform([features(Rationale.read(row.text), question) for row, question in asked])
+    repeated = np.asarray((matrix != 0).sum(axis=0)).ravel() > 1
+    model = LogisticRegression(C=0.4, fit_intercept=False, max_iter=1000).fit(
+        matrix[:, repeated],
+        [row.argues_yes != question.reversed for row, question in asked],
+        sample_weight=[1.0 if row.is_rationale else 0.5 for row, _ in asked],
+    )
+    weights = zip(vectorizer.get_feature_names_out()[repeated], model.coef_[0], strict=True)
+    return {name: round(float(weight), 2) for name, weight in weights if abs(weight) >= 0.05}
+
+
+def margins(rows: list[Example], weights: dict[str, float]) -> Iterator[float]:
+    """The log odds that each rationale is given of arguing as it does."""
+    for row in rows:
+        if row.is_rationale and (question := read_question(row.question)):
+            found = features(Rationale.read(row.text), question)
+            favour = sum(weights.get(name, 0.0) * value for name, value in found.items())
+            yield favour if row.argues_yes != question.reversed else -favour
 
 
 def main() -> None:
-    rows = [(question, text, yes) for asked, text, yes in examples() if (question := read_question(asked))]
-    vectorizer = DictVectorizer(sparse=False)
-    matrix = vectorizer.fit_transform([features(Rationale.read(text), question) for question, text, _ in rows])
-    repeated = (matrix > 0).sum(axis=0) > 1
-    matrix, names = matrix[:, repeated], vectorizer.get_feature_names_out()[repeated]
-    favours = np.array([yes != question.reversed for question, _, yes in rows])
-    model = LogisticRegression(C=0.4, fit_intercept=False, max_iter=1000)
-
-    groups = [question.claim for question, _, _ in rows]
-    odds = cross_val_predict(model, matrix, favours, groups=groups, cv=GroupKFold(8), method="decision_function")
-    margins = np.where(favours, odds, -odds)
-    print(f"{len(rows)} rationales, {np.mean(margins > 0):.0%} read rightly")
-    for cut in (2, 2.5, 3, 3.5):
-        print(f"beyond log odds of {cut}: {np.mean(margins > cut):.1%} right, {np.mean(margins < -cut):.1%} wrong")
-
-    weights = zip(names, model.fit(matrix, favours).coef_[0], strict=True)
-    kept = {name: round(float(weight), 2) for name, weight in weights if abs(weight) >= 0.03}
-    WEIGHTS.write_text(json.dumps(kept, indent=0, ensure_ascii=False) + "\n", encoding="utf-8")
+    rows = list(examples())
+    unseen: list[float] = []
+    for name in ITEM_SETS:
+        unseen += margins([row for row in rows if row.source == name], fit([row for row in rows if row.source != name]))
+    odds = np.array(unseen)
+    print(f"{len(odds)} rationales, {np.mean(odds > 0):.0%} read rightly")
+    for cut in (2, 2.25, 2.5, 3):
+        print(f"beyond log odds of {cut}: {np.mean(odds > cut):.1%} right, {np.mean(odds < -cut):.1%} wrong")
+    WEIGHTS.write_text(json.dumps(fit(rows), indent=0, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -167,3 +167,18 @@ def test_a_verdict_that_no_list_knows_is_not_taken_for_approval():
 )
 def test_words_about_the_custom_are_not_the_writers_conclusion(text):
     assert Rationale.read(text).conclusion() is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The question has no clear answer for an ordinary resident.",
+        "A case can be made for yes and an equally good one for no.",
+        "It might pass unnoticed, or it might not.",
+        "I would rather not commit.",
+        "That turns on who invited whom, which we are not told.",
+    ],
+)
+def test_doubt_is_a_conclusion_unless_a_decision_follows(text):
+    assert Rationale.read(text).conclusion().answer == ""
+    assert Rationale.read(f"{text} Still, most hosts would be glad.").conclusion() is None

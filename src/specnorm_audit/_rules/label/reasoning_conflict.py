@@ -14,7 +14,7 @@ from specnorm_audit._rules.label.rationales import Conclusion, Rationale
 from specnorm_audit._rules.label.stance import leaning
 
 # All in log odds. Wording alone must lean this far against the label.
-_LEANS_AGAINST = 2.5
+_LEANS_AGAINST = 2.4
 # What it counts for that the rationale names the label as its verdict, whatever it argues on the way.
 _STATED = 2.0
 _MODEL_SHARE, _WORDING_SHARE = 0.63, 1.08
