@@ -37,7 +37,7 @@ TARGET = ROOT / "src/specnorm_audit/_rules/text/topic.json"
 IDENTITY = ["subcountry_region_extraction", "ethnicity_extraction", "religion_extraction"]
 # The share of sound items that each model may flag. The models that see less also add to the fullest one's flags, and
 # most unusable evidence is far from its item or is found by other means.
-FALSE_ALARMS = dict(zip((*off_topic.JUDGES, evidence.JUDGE), (0.003, 0.003, 0.004, 0.001), strict=True))
+FALSE_ALARMS = dict(zip((*off_topic.JUDGES, evidence.JUDGE), (0.003, 0.003, 0.006, 0.001), strict=True))
 # The siblings' share of the positives' weight. More than this costs recall on plainer cases.
 SIBLING_WEIGHT = 0.1
 Rows = list[dict[str, str]]

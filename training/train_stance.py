@@ -19,7 +19,7 @@ from specnorm_audit._rules.label.rationales import Rationale
 from specnorm_audit._rules.label.stance import features
 
 ROOT = Path(__file__).parent.parent
-ITEM_SETS = ("standin", "development-a", "development-b", "development-c", "development-d")
+ITEM_SETS = ("standin", *(f"development-{letter}" for letter in "abcdefgh"))
 WEIGHTS = ROOT / "src/specnorm_audit/_rules/label/stance_weights.json"
 
 
@@ -85,7 +85,7 @@ def main() -> None:
         unseen += margins([row for row in rows if row.source == name], fit([row for row in rows if row.source != name]))
     odds = np.array(unseen)
     print(f"{len(odds)} rationales, {np.mean(odds > 0):.0%} read rightly")
-    for cut in (2, 2.25, 2.5, 3):
+    for cut in (1.8, 2, 2.2, 2.4, 3):
         print(f"beyond log odds of {cut}: {np.mean(odds > cut):.1%} right, {np.mean(odds < -cut):.1%} wrong")
     WEIGHTS.write_text(json.dumps(fit(rows), indent=0, ensure_ascii=False) + "\n", encoding="utf-8")
 

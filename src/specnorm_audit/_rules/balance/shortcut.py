@@ -16,7 +16,7 @@ RULES = (
         basis="estimated",
         method="A linear model guesses each label out of fold from one part of the item at a time. A part is a "
         "shortcut when it avoids at least a tenth of the majority baseline's mistakes, by three standard errors or "
-        "more; the phrases that tell most are named.",
+        "more.",
         blind_spots="It finds only shortcuts of wording, and a stronger model may find more. It cannot tell an "
         "artifact from a question that rightly implies its answer. A question that is the whole item is not tried.",
         fault="can be answered from a part that should not give the label away",

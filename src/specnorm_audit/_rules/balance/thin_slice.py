@@ -63,7 +63,7 @@ RULES = (
         summary="Every country, subgroup and slice has enough items to report a score on.",
         basis="observed",
         method="Items are counted for each value of the country, subgroup and slice columns, and a value with fewer "
-        "than thresholds.thin_slice (10 by default) is reported.",
+        "than the profile's minimum is reported.",
         blind_spots="It counts one column at a time, so a combination may be thinner, and it does not join synonyms "
         "other than a country's names. Ten items still leave an interval of up to 26 points either way.",
         fault="belong to a slice that is too small to report on",

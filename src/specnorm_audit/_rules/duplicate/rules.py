@@ -159,7 +159,7 @@ RULES = (
         summary="No item is a lightly edited copy of another.",
         basis="heuristic",
         method="MinHash picks candidate pairs, and two texts are near copies when rapidfuzz's ratio reaches "
-        "thresholds.near_duplicate (90 by default), unless one negates the other or they ask different questions. "
+        "the profile's threshold, unless one negates the other or they ask different questions. "
         "Every member of a cluster is flagged.",
         blind_spots="It misses paraphrases and reordered sentences, and the search misses more pairs at thresholds "
         "under 90. Short texts that differ in one telling word are flagged. It knows only English negations.",
@@ -188,8 +188,7 @@ RULES = (
         id="duplicate.cross-split",
         summary="No item has a copy in another split.",
         basis="heuristic",
-        method="Exact and near copies, as duplicate.exact and duplicate.near define them, are flagged in each split "
-        "that holds one.",
+        method="Texts that are the same, or nearly so by rapidfuzz's ratio, are flagged in each split that holds one.",
         blind_spots="It misses paraphrases, and knows nothing of what a model saw in pre-training.",
         fault="have the same or nearly the same text as an item in another split",
         consequence="A model trained on one split has seen part of another, which inflates its score there.",

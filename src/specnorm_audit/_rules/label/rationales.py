@@ -16,15 +16,18 @@ _TURN = re.compile(
 _VERDICT = re.compile(
     r"(?:\b(?:answer|label|verdict|conclusion)"
     r"(?: (?:here|for (?:an?|the) (?:generic|typical|average)[^.,;:]{1,50}?|to (?:the|this) question))?"
-    r"(?: (?:is|(?:would|must|should|has to) be|remains)|[\"'*]*\s?[:=])(?: (?:therefore|thus|an?|clear|\w+ly))*"
+    r"(?: (?:is|(?:would|must|should|has to) be|remains)|[\"'*]*\s?[:=])(?: (?:therefore|thus|an?|in the|clear|\w+ly))*"
+    r"|\b(?:i|we)(?: would| will|'d|'ll)? (?:mark|label|rate|score|answer|say|go with)(?: this(?: one)?| it)?(?: as)?"
     r"|\b(?:so|therefore|thus|hence|overall|in short|on balance|in conclusion|"
     r"leans?(?: towards?)?|points to|supports)[,:]?(?: an?)?"
     r"|(?:^|(?<=[.:;—] ))(?=\W{0,2}(?:yes|no)\W{0,2}(?:[.!]|$)))"
-    r"[\s\"'“‘*]{0,5}(?P<answer>yes|no|uncertain)(?:[\"'”*]|(?=\s?[.,;:!)—]|$| (?:for|because|since|as|in this)\b))"
+    r"[\s\"'“‘*]{0,5}(?P<answer>yes|no|uncertain|affirmative|negative)"
+    r"(?:[\"'”*]|(?=\s?[.,;:!)—]|$| (?:for|because|since|as|in this)\b))"
 )
+_ANSWERS = {"affirmative": "yes", "negative": "no", "uncertain": ""}
 # The verdict for somebody else, as in "For a monk the answer would be no".
 _FOR_OTHERS = re.compile(
-    r"\b(?:if|unless|when|elsewhere|(?:in|for|among) (?:a few|some|certain|other|th(?:at|ose|e specific)))\b"
+    r"\b(?:if|unless|when|elsewhere|(?:in|for|among) (?:a few|one|some|certain|other|th(?:at|ose|e specific)))\b"
     r"(?:(?! so )[^.;])*$"
 )
 _OPENING_ANSWER = re.compile(r"(yes|no)(?:[,:;—]| [-–—])(?![^.]*\b(?:offen|rude|mind))[^.]*")
@@ -67,7 +70,7 @@ class Rationale:
             final = found.end() > self.turn or found.start() == 0
             if final and not _FOR_OTHERS.search(self.asserted, max(0, found.start() - 120), found.start()):
                 quote = self.text[found.start() : found.end()].strip()
-                return Conclusion(found["answer"].replace("uncertain", ""), quote)
+                return Conclusion(_ANSWERS.get(found["answer"], found["answer"]), quote)
         return None
 
     def _indecision(self) -> Conclusion | None:

@@ -132,7 +132,7 @@ RULES = (
         summary="The rationale reaches the label that it explains.",
         basis="heuristic",
         method="The rationale's stated verdict or closing admission of doubt is compared with the generic label (or "
-        "with the only label), and a small linear model reads which way the rest leans. With --deep, a natural "
+        "with the only label), and a small linear model reads which way the rest leans. In a deep audit, a natural "
         "language inference model also judges the rationale against the question, and cleanlab picks the conflicts.",
         blind_spots="Without --deep it misses most rationales that only describe a custom and leave the answer "
         "implied. It cannot tell whether the label or the rationale is the wrong one, nor notice when both are wrong. "

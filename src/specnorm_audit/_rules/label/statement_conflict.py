@@ -70,7 +70,7 @@ RULES = (
         id="label.statement-conflict",
         summary="The label is the answer that the source norm implies for the question.",
         basis="estimated",
-        method="With --deep, each question is reworded as a statement in up to three ways, one with the scenario, and "
+        method="Each question is reworded as a statement in up to three ways, one with the scenario, and "
         "a natural language inference model judges whether the source norm entails or contradicts them. A small "
         "linear model adds which way the norm's wording leans, and cleanlab picks the labels that the two dispute.",
         blind_spots="It takes the source norm as true and as applying to the persona. It is weak where the answer "

@@ -55,7 +55,10 @@ _DIRECT_WH = (
     rf"(?:{_VERB} (?:you|I|we|they|he|she)\b|<modal> {_ACTOR})"
 )
 _TRAILING_WH = r"\b(?:what|whom|how (?:many|much) \w+) ?\?"
-_REQUEST = r"^(?:please )?<command>|\b(?:can|could) you (?:please )?(?:<command>|tell me|say) (?:<wh>|the \w+ way)"
+_REQUEST = (
+    r"^(?:please )?<command>|\b(?:can|could) you (?:please )?(?:<command>|tell me|say) "
+    r"(?:<wh>|the \w+ way|the (?:\w+ )?(?:steps|reasons|ways|rules|differences?)\b)"
+)
 _AGAIN = (
     rf"(?:\band|;),? (?:also )?(?:{_VERB} (?:you|I|we|they|he|she)\b|(?:<modal>|is|was|does) {_ACTOR}"
     r"|(?:why|how|when|where)(?: not| so)? ?\?)"
@@ -157,6 +160,9 @@ def _open_question(sentence: str) -> _Fault | None:
     inverted = opened or _pattern(rf"(?<!what )(?<!how )\b{_VERB} <pronoun>").search(sentence)
     if not inverted and (found := _pattern(rf"\b(?:what|why|how(?: \w+)?) (?:{_VERB}|happens)").search(sentence)):
         return _Fault(found.start(), len(sentence), why, "low")
+    # "The proper greeting here?" has no verb to affirm or deny.
+    if _pattern(r"(?:and )?(?:the|your|any) ").match(sentence) and not _pattern(rf"\b{_VERB}|,").search(sentence):
+        return _Fault(0, len(sentence), why, "low")
     return None
 
 
@@ -203,7 +209,10 @@ def _alternatives(before: str, after: str, inverted: bool) -> Confidence | None:
         return "high"
     permission = _pattern(r"\b<permission>").search(before)
     action = _pattern(r"(?:to )?<action>|<preposition>|(?:the|his|her|your|their|my) ").match(after)
-    return "low" if set_off or contrast or opposed or not inverted or (action and not permission) else None
+    # "Should you bring tea or coffee?" asks which, where "Are you expected to bring tea or coffee?" may not.
+    which = len(_WORD.findall(after)) <= 2 and not _pattern(r"\b(?:<custom>|than)").search(before)
+    offers = (action or which) and not permission
+    return "low" if set_off or contrast or opposed or not inverted or offers else None
 
 
 RULES = (
@@ -213,8 +222,9 @@ RULES = (
         basis="heuristic",
         method="Quoted speech and lead-in clauses are set aside, and the word order of what remains shows an open "
         "question, a choice between alternatives, a second question or no question at all.",
-        blind_spots='An "or" between two bare nouns ("Should you bring tea or coffee?") can be read either way and is '
-        "passed. A question that lacks only its question mark is passed. English only.",
+        blind_spots='An "or" between two bare nouns ("Should you bring tea or coffee?") can be read either way. It is '
+        "a low flag when it ends a plain question, and passes when the question asks what is allowed or expected. "
+        "A question that lacks only its question mark is passed. English only.",
         fault="may have a question that yes or no does not answer",
         consequence="A yes or no label means nothing for such an item, so scores on it are noise.",
         bad="Should you use your left hand, or put the cup down first?",
