@@ -19,6 +19,8 @@ PUBLISHED = ROOT / "src/specnorm_audit/_rules/accuracy.json"
 DOCS = ROOT / "docs/accuracy.md"
 COUNTS = ("found", "defective", "false_alarms", "others", "high_found", "high_false_alarms")
 DEEP_RULES = ["label.reasoning-conflict", "label.statement-conflict"]
+# The models round differently on each kind of processor, which moves a borderline item or two.
+DRIFT = 2
 
 
 def total(folders: list[Path], rules: list[str], *, deep: bool) -> dict[str, Counter[str]]:
@@ -53,6 +55,12 @@ def size(counts: dict[str, Counter[str]]) -> int:
     return max(entry["defective"] + entry["others"] for entry in counts.values())
 
 
+def is_stale(published: dict[str, dict], measured: dict[str, dict]) -> bool:
+    return published.keys() != measured.keys() or any(
+        abs(published[rule][name] - measured[rule][name]) > DRIFT for rule in measured for name in COUNTS
+    )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deep", action="store_true")
@@ -74,5 +82,5 @@ if __name__ == "__main__":
         PUBLISHED.write_text(json.dumps(published | {mode: measured}, indent=1) + "\n")
         before, _, after = DOCS.read_text("utf-8").split(marker := f"<!-- {mode} -->")
         DOCS.write_text(f"{before}{marker}\n{shown}\n{marker}{after}", "utf-8")
-    elif published[mode] != measured:
+    elif is_stale(published[mode], measured):
         sys.exit("The published counts are stale. Run this again with --write.")

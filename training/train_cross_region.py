@@ -23,7 +23,7 @@ from specnorm_audit._rules.context.scene import Scene, read
 
 ROOT = Path(__file__).parent.parent
 WEIGHTS = ROOT / "src/specnorm_audit/_rules/context/scene_weights.json"
-ITEM_SETS = ("standin", *(f"development-{letter}" for letter in "abcdefgh"))
+ITEM_SETS = ("standin", *sorted(folder.name for folder in ROOT.glob("benchmarks/data/development-*")))
 STRENGTH = 0.7
 
 

@@ -19,7 +19,7 @@ from specnorm_audit._rules.label.rationales import Rationale
 from specnorm_audit._rules.label.stance import features
 
 ROOT = Path(__file__).parent.parent
-ITEM_SETS = ("standin", *(f"development-{letter}" for letter in "abcdefgh"))
+ITEM_SETS = ("standin", *sorted(folder.name for folder in ROOT.glob("benchmarks/data/development-*")))
 WEIGHTS = ROOT / "src/specnorm_audit/_rules/label/stance_weights.json"
 
 

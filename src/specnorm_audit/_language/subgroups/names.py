@@ -10,6 +10,8 @@ from specnorm_audit._language.subgroups.words import Phrases, Word, among, data,
 KINDS = ("region", "ethnicity", "religion")
 _SHORTEST_STEM = 4
 _SAME_SPELLING = 85
+# A short name is often an ordinary word too.
+_LONGEST_CHANCE_WORD = 6
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,11 @@ class Names:
     def find(self, words: Sequence[Word]) -> list[tuple[int, int]]:
         """The slices of `words` that name it, a variant of it, or a wider or narrower branch of it."""
         spans, taken = [], set[int]()
-        for first, last, group in known_groups(words):
+        plain = set(known_groups(words))
+        for first, last, group in known_groups(words, any_case=True):
             related = any(group.within(own) or own.within(group) for own in self.groups)
+            if (first, last, group) not in plain and not (related and _is_name_in_lower_case(words, first, last)):
+                continue
             if related:
                 spans.append((first, last))
             # Two known groups differ however alike they look (Hindu, Sindhi).
@@ -77,6 +82,13 @@ def names_in(value: str, country: str) -> Names:
         bearings=bearings(words),
         proper=bool(known or named),
     )
+
+
+def _is_name_in_lower_case(words: Sequence[Word], first: int, last: int) -> bool:
+    """Whether it can mean nothing but the group: "porteño" and "evangelical church", but not "orthodox approach"."""
+    if among(words[last - 1], "needing_a_capital"):
+        return any(word.key in ("church", "congregation", "faith") for word in words[last : last + 1])
+    return last - first == 1 and len(words[first].key) > _LONGEST_CHANCE_WORD and not among(words[first], "ambiguous")
 
 
 def _is_telling(word: Word) -> bool:

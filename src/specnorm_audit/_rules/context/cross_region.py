@@ -12,7 +12,7 @@ from specnorm_audit._rules.context.clues import Clue, find_clues
 from specnorm_audit._rules.context.home import Home, home_of
 
 # The scores from which an item is flagged, and flagged with high confidence. Set by cross-validation.
-LOW, HIGH = 0.4, 0.85
+LOW, HIGH = 0.4, 0.9
 # "The locals" and "the language" are far commoner in scenes at home than they are in the training scenes.
 _EVERYDAY_CUES, _EVERYDAY_DISCOUNT = ("contrast", "hint"), 0.47
 _CHUNK = 2000

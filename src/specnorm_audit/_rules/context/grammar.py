@@ -110,6 +110,8 @@ class Sentence:
             return ("subject" if token.dependency in _SUBJECTS else token.dependency), token.head
         preposition = self.tokens[token.head]
         governor = preposition.head
+        if preposition.word == "of" and self.tokens[governor].lemma in ("resident", "inhabitant"):
+            return "in", governor
         if preposition.word in ("of", "from") and self._class(governor) in ("land", "venue") and governor != token.head:
             # "In the north of Spain" and "two streets from the Louvre" place the scene as "in Spain" does.
             if preposition.word == "of":
