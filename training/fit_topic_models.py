@@ -7,8 +7,8 @@ runs both rules on each set with models fitted on the others.
 
 Sound items are the negatives. Positives are made by giving an item the norm, or the evidence, of another, or its norm
 in data/sibling_norms.csv: one of the same group and occasion that the scene does not test (model-written and
-model-labelled). The sets' own defects are never fitted. Each threshold is set on the sound items alone, so it does not
-depend on how many defects a dataset has.
+model-labelled). The sets' own off-topic items are positives too. Each threshold is set on the sound items alone, so it
+does not depend on how many defects a dataset has.
 """
 
 import argparse
@@ -38,8 +38,8 @@ IDENTITY = ["subcountry_region_extraction", "ethnicity_extraction", "religion_ex
 # The share of sound items that each model may flag. The models that see less also add to the fullest one's flags, and
 # most unusable evidence is far from its item or is found by other means.
 FALSE_ALARMS = dict(zip((*off_topic.JUDGES, evidence.JUDGE), (0.003, 0.003, 0.006, 0.001), strict=True))
-# The siblings' share of the positives' weight. More than this costs recall on plainer cases.
-SIBLING_WEIGHT = 0.1
+# Shares of the positives' weight. More for the siblings costs recall on plainer cases.
+SIBLING_WEIGHT, OWN_WEIGHT = 0.1, 0.3
 Rows = list[dict[str, str]]
 
 
@@ -52,6 +52,11 @@ def sound_rows(folder: Path) -> Rows:
     spoilt = {"off_topic", "bad_evidence", "generation_artifact"}
     pairs = zip(read(folder / "items.csv"), read(folder / "key.csv"), strict=True)
     return [item for item, entry in pairs if spoilt.isdisjoint(entry["defects"].split())]
+
+
+def off_topic_rows(folder: Path) -> Rows:
+    pairs = zip(read(folder / "items.csv"), read(folder / "key.csv"), strict=True)
+    return [item for item, entry in pairs if entry["defects"] == "off_topic"]
 
 
 def sibling_rows(folder: Path) -> Rows:
@@ -84,23 +89,23 @@ def comparisons(rows: Rows, name: str) -> list[topic.Comparison]:
 
 
 def examples(folder: Path, name: str, tools: Toolbox) -> list[list[list[float]]]:
-    """One model's inputs for a set's sound items, swaps and siblings."""
+    """One model's inputs for a set's sound items, swaps, siblings and own defects."""
     rows = sound_rows(folder)
     if name == evidence.JUDGE:
-        kinds = [rows, swapped(rows, ["evidence"]), []]
+        kinds = [rows, swapped(rows, ["evidence"]), [], []]
     else:
         # A scene alone says too little to tell siblings apart, and trying costs it plainer cases.
-        siblings = [] if name == off_topic.JUDGES[0] else sibling_rows(folder)
-        kinds = [rows, swapped(rows, ["statement", *IDENTITY]), siblings]
+        written = [[], []] if name == off_topic.JUDGES[0] else [sibling_rows(folder), off_topic_rows(folder)]
+        kinds = [rows, swapped(rows, ["statement", *IDENTITY]), *written]
     return [list(topic.features(comparisons(kind, name), tools)) if kind else [] for kind in kinds]
 
 
 def fit(sets: list[list[list[list[float]]]], false_alarms: float) -> dict[str, object]:
-    sound, swaps, siblings = ([row for part in kind for row in part] for kind in zip(*sets, strict=True))
-    inputs = np.array(sound + swaps + siblings)
+    sound, swaps, siblings, own = ([row for part in kind for row in part] for kind in zip(*sets, strict=True))
+    inputs = np.array(sound + swaps + siblings + own)
     defective = np.arange(len(inputs)) >= len(sound)
-    share = SIBLING_WEIGHT if siblings else 0
-    totals = ((sound, 1), (swaps, 1 - share), (siblings, share))
+    written = SIBLING_WEIGHT + OWN_WEIGHT if siblings else 0
+    totals = ((sound, 1), (swaps, 1 - written), (siblings, SIBLING_WEIGHT), (own, OWN_WEIGHT))
     counts_for = [total * len(sound) / len(kind) for kind, total in totals for _ in kind]
     weights = LogisticRegression(C=30, max_iter=1000).fit(inputs, defective, counts_for).coef_[0]
     low = np.quantile(inputs[~defective] @ weights, 1 - false_alarms)
