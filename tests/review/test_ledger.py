@@ -59,6 +59,14 @@ def test_the_stored_sample_opens_and_is_written_back_unchanged():
     ]
 
 
+def test_a_sheet_from_a_later_release_is_refused(desk):
+    row = desk.audit(desk.items(1))[0]
+    assert row["sheet_version"] == "1"
+    Path("later.csv").write_text(f"fingerprint,verdict,sheet_version\n{row['fingerprint']},keep,2\n")
+    assert "Upgrade the tool" in desk.refused("review", "import", "later.csv")
+    assert not Path("ledger.jsonl").exists()
+
+
 def test_the_stored_sheets_still_import(desk):
     Path("ledger.jsonl").write_bytes((SAMPLES / "ledger-1.jsonl").read_bytes())
     sheets = [SAMPLES / f"sheet-1-{mode}.csv" for mode in ("triage", "validation", "adjudication")]

@@ -7,6 +7,7 @@ from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.table import header_key
 from specnorm_audit._review.items import ItemKey
 
+SHEET_VERSION = "1"
 VERDICTS = ("keep", "relabel", "drop")
 UNSURE = "unsure"
 CROSS_REGION_ANSWERS = ("yes", "no", UNSURE)
@@ -14,7 +15,7 @@ CHOICE_SEPARATOR = " | "
 # Stands for the column of a finding that a sheet named only by its rule.
 ANY_COLUMN = "*"
 # What the import needs and a reviewer does not.
-BOOKKEEPING = ("row", "split", "fingerprint", "priority", "rules", "copy", "label_choices")
+BOOKKEEPING = ("row", "split", "fingerprint", "priority", "rules", "copy", "label_choices", "sheet_version")
 OWN_COLUMNS = (
     *BOOKKEEPING,
     *("item_id", "ticket", "reasons", "suggested", "opinions", "verdict", "cross_region", "reviewer", "note"),

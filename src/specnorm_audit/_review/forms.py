@@ -87,9 +87,10 @@ def blind_form(data: Dataset, sample: Sample, draws: Mapping[int, Draw]) -> Form
             *([caution] if norm else []),
             *_HANDLING,
         ),
-        header=["ticket", *shown, *questions, "reviewer", "note"],
+        header=["ticket", *shown, *questions, "reviewer", "note", "sheet_version"],
         rows=[
-            {"ticket": draw.ticket} | {name: columns.fitted(cells[index]) for name, cells in shown.items()}
+            {"ticket": draw.ticket, "sheet_version": columns.SHEET_VERSION}
+            | {name: columns.fitted(cells[index]) for name, cells in shown.items()}
             for index, draw in draws.items()
         ],
         questions=questions | {"note": Question(_NOTE)},

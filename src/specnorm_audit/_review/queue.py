@@ -91,7 +91,7 @@ def queue_header(data: Dataset) -> list[str]:
     return [
         *("item_id", "row", "split", "fingerprint"),
         *columns.shown_columns(data, columns.OPEN_ROLES),
-        *("priority", "reasons", "suggested", "rules", "copy", "label_choices"),
+        *("priority", "reasons", "suggested", "rules", "copy", "label_choices", "sheet_version"),
         *("verdict", *(f"new_{column}" for column in data.label_columns), "reviewer", "note"),
     ]
 
@@ -112,6 +112,7 @@ def queue_rows(items: Items, queue: Iterable[Queued]) -> Iterator[list[object]]:
             columns.rules_cell((finding.rule, finding.column) for finding in findings),
             columns.copy_cell(key),
             choices,
+            columns.SHEET_VERSION,
             *blanks,
         ]
 

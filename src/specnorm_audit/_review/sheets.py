@@ -81,6 +81,12 @@ def _csv_place(row: int, line: int) -> str:
 
 def verdict_of(row: Row, reviewer: str, ledger: Ledger, profile: Profile) -> Verdict | None:
     """None for a row that was left empty. Raises BadCell."""
+    # A spreadsheet may save 1 as 1.0, and a reviewer may delete the column.
+    if (version := row["sheet_version"].removesuffix(".0")) not in ("", columns.SHEET_VERSION):
+        raise InputError(
+            f"Nothing was imported: {row.place} has sheet_version '{one_line(version, 20)}', and this release reads "
+            f"{columns.SHEET_VERSION}. Upgrade the tool, or restore the cell if it was changed."
+        )
     reviewer = " ".join((row["reviewer"] or reviewer).split())
     is_open = "fingerprint" in row and ("verdict" in row or "ticket" not in row)
     return _open_verdict(row, reviewer, profile) if is_open else _blind_verdict(row, reviewer, ledger)
