@@ -118,7 +118,7 @@ def chance(odds: float) -> float:
     return (1 + math.tanh(odds / 2)) / 2
 
 
-def disputes(cases: Sequence[Case], odds: Sequence[float]) -> list[tuple[bool, float]]:
+def disputes(cases: Sequence[Case], odds: Sequence[float], margin: float = DISPUTED) -> list[tuple[bool, float]]:
     """For each case, whether its label is disputed, and how suspect it is from 0 to 1."""
     if not cases:
         return []
@@ -128,6 +128,6 @@ def disputes(cases: Sequence[Case], odds: Sequence[float]) -> list[tuple[bool, f
     probabilities = [(chance(-value), chance(value)) for value in odds]
     issues, quality = label_issues(labels, probabilities), label_quality(labels, probabilities)
     return [
-        (bool(issue) and support(value, case.labelled_yes) <= -DISPUTED, 1 - float(fit))
+        (bool(issue) and support(value, case.labelled_yes) <= -margin, 1 - float(fit))
         for case, value, issue, fit in zip(cases, odds, issues, quality, strict=True)
     ]

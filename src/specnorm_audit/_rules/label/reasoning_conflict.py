@@ -15,6 +15,8 @@ from specnorm_audit._rules.label.stance import leaning
 
 # All in log odds. Wording alone must lean this far against the label.
 _LEANS_AGAINST = 2.4
+# Model and wording together. A rationale argues more sides than a norm does, so it needs a wider margin.
+_ARGUES_AGAINST = 3.2
 # What it counts for that the rationale names the label as its verdict, whatever it argues on the way.
 _STATED = 2.0
 _MODEL_SHARE, _WORDING_SHARE = 0.63, 1.08
@@ -114,7 +116,8 @@ def _infer(context: Context, column: str, arguments: list[_Argument]) -> tuple[f
     inferred, retried = entailment.odds_of_yes(Inference(context.tools), cases, _wordings, context.screens)
     odds = [_MODEL_SHARE * value + _WORDING_SHARE * a.odds_of_yes for value, a in zip(inferred, arguments, strict=True)]
     verdicts: list[tuple[float, Flag | None]] = []
-    for argument, value, (disputed, score) in zip(arguments, odds, entailment.disputes(cases, odds), strict=True):
+    disputes = entailment.disputes(cases, odds, _ARGUES_AGAINST)
+    for argument, value, (disputed, score) in zip(arguments, odds, disputes, strict=True):
         if not disputed:
             verdicts.append((score, None))
             continue
