@@ -112,8 +112,9 @@ def fit(sets: list[list[list[list[float]]]], false_alarms: float) -> dict[str, o
     echoes, margins = inputs[:, 0], inputs @ weights - low
     # Siblings are few, and echo their scenes most, so the screen must reach further for them.
     clear = np.quantile(echoes[margins > 0], 1 if siblings else 0.99)
+    unsure = echoes[margins > topic.SURE].max() + 0.001
     trend = np.polyfit(echoes[~defective], margins[~defective], 1)[::-1]
-    fitted = {"weights": weights, "bias": -low, "clear": clear, "trend": trend}
+    fitted = {"weights": weights, "bias": -low, "clear": clear, "unsure": unsure, "trend": trend}
     return {name: np.round(value, 3).tolist() for name, value in fitted.items()}
 
 

@@ -25,7 +25,7 @@ def delegated(monkeypatch):
 
     def switch_on():
         monkeypatch.setattr(execution, "_ROWS_FOR_A_WORKER", 0)
-        monkeypatch.setattr(execution, "_cores", lambda: 2)
+        monkeypatch.setattr(execution, "cores", lambda: 2)
         monkeypatch.setattr(execution, "attempt_all", ours)
         monkeypatch.setattr(Worker, "attempt_all", theirs)
 

@@ -1,6 +1,5 @@
 """Running the selected rules, on two cores when the data is large enough to pay for a second process."""
 
-import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +7,7 @@ from contextlib import suppress
 
 from specnorm_audit._engine.attempt import Progress, Results, attempt_all
 from specnorm_audit._engine.worker import Worker
+from specnorm_audit._language.toolbox import cores
 from specnorm_audit._rules.base import Context, Rule
 
 _ROWS_FOR_A_WORKER = 1000
@@ -21,7 +21,7 @@ _LINE = (
 
 def execute(rules: Sequence[Rule], context: Context, progress: Progress) -> Results:
     line = _lined_up(rules)
-    if len(line) < 2 or len(context.data) < _ROWS_FOR_A_WORKER or _cores() < 2:
+    if len(line) < 2 or len(context.data) < _ROWS_FOR_A_WORKER or cores() < 2:
         return attempt_all(rules, context, progress)
     results: Results = {}
     # The worker closes first, so that an interrupt does not wait for the thread that is waiting for it.
@@ -54,7 +54,3 @@ def _lined_up(rules: Sequence[Rule]) -> deque[list[Rule]]:
     for rule in rules:
         groups[rule.id if rule.id in groups else rule.id.partition(".")[0]].append(rule)
     return deque(group for group in groups.values() if group)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

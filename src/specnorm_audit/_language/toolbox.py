@@ -18,6 +18,10 @@ def cache_folder() -> Path:
     return Path(os.environ.get("SPECNORM_AUDIT_CACHE") or user_cache_path("specnorm-audit"))
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def no_progress(done: int, total: int) -> None:
     """Show nothing."""
 

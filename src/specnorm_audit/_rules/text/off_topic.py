@@ -61,6 +61,8 @@ def _check(context: Context) -> Outcome:
     for index in range(len(data)):
         if index not in unrelated and (comparisons := compare(data, index, enough)):
             scores[index] = topic.score(comparisons[-1].guess)
+            if context.screens:
+                comparisons = [one for one in comparisons[:-1] if one.echo < one.judge.unsure] + comparisons[-1:]
             if not context.screens or not all(one.is_clear for one in comparisons):
                 waiting[index] = comparisons
     margins = topic.margins((one for comparisons in waiting.values() for one in comparisons), context)

@@ -36,6 +36,8 @@ class Judge:
     bias: float
     # Texts whose words echo each other this much are all but never flagged, so they need no embedding.
     clear: float
+    # From this echo on, they are never flagged with high confidence.
+    unsure: float
     # Intercept and slope of the margin on the echo, to rank the items that are not embedded.
     trend: list[float]
 
