@@ -1,7 +1,8 @@
 """Measure the content rules on the held-out items and on those that they were developed on.
 
-Exits 1 when the published counts differ from the measured ones. --write publishes them instead, to `rules`, the
-disclosures and docs/accuracy.md. --deep measures the NLI rules, and needs the extra `nli`.
+Exits 1 when the published counts differ from the measured ones; --check does only that, on the held-out items. --write
+publishes them instead, to `rules`, the disclosures and docs/accuracy.md. --deep measures the NLI rules, and needs the
+extra `nli`.
 """
 
 import argparse
@@ -64,13 +65,16 @@ def is_stale(published: dict[str, dict], measured: dict[str, dict]) -> bool:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deep", action="store_true")
-    parser.add_argument("--write", action="store_true")
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--write", action="store_true")
+    action.add_argument("--check", action="store_true")
     args = parser.parse_args()
     mode = "deep" if args.deep else "default"
     rules = DEEP_RULES if args.deep else [rule for rule in DEFECTS if rule != "label.statement-conflict"]
     held_out = total(sorted(DATA.glob("held-out-*")), rules, deep=args.deep)
-    developed = total([DATA / "standin"] if args.deep else development_sets(), rules, deep=args.deep)
-    print(shown := table(held_out, developed))
+    if not args.check:
+        developed = total([DATA / "standin"] if args.deep else development_sets(), rules, deep=args.deep)
+        print(shown := table(held_out, developed))
     everything = sum(len((folder / "key.csv").read_text("utf-8").splitlines()) - 1 for folder in development_sets())
     origin = {
         "measured_on": f"{size(held_out):,} held-out items, model-written and model-labelled",

@@ -26,7 +26,8 @@ from specnorm_audit._language.models import encoder_model, spacy_model
 from specnorm_audit._language.toolbox import cache_folder
 
 ROWS = 3919
-CASES = ("default", "schema", "10x", "100x", "deep")
+CASES = ("default", "schema", "prose", "10x", "100x", "deep")
+ITEM_SETS = Path(__file__).parent / "data"
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,11 @@ def measure(*args: object) -> Cost:
     return Cost(time.perf_counter() - start, peak / 1e9)
 
 
+def read(path: Path) -> list[list[str]]:
+    with path.open(newline="", encoding="utf-8") as handle:
+        return list(csv.reader(handle))
+
+
 def median(costs: list[Cost]) -> Cost:
     return Cost(statistics.median(cost.seconds for cost in costs), max(cost.gigabytes for cost in costs))
 
@@ -69,26 +75,39 @@ class Bench:
             subprocess.run([sys.executable, self.recipe.with_name("make_fullsize.py"), path, str(rows)], check=True)
         return path
 
-    def edited(self) -> Path:
-        """The small file with every hundredth row replaced by one that it has never held."""
-        old, new = (list(csv.reader(self.file(n).read_text("utf-8").splitlines(True))) for n in (ROWS, ROWS * 2))
-        old[100::100] = new[-len(old[100::100]) :]
-        with (path := self.folder / "edited.csv").open("w", newline="", encoding="utf-8") as handle:
-            csv.writer(handle).writerows(old)
+    def written(self, name: str, rows: list[list[str]]) -> Path:
+        with (path := self.folder / name).open("w", newline="", encoding="utf-8") as handle:
+            csv.writer(handle).writerows(rows)
         return path
+
+    def edited(self, rows: int) -> Path:
+        """The file with every hundredth row replaced by one that it has never held."""
+        old, new = read(self.file(rows)), read(self.file(rows * 2))
+        old[100::100] = new[-len(old[100::100]) :]
+        return self.written("edited.csv", old)
+
+    def prose(self) -> Path:
+        """Every item set in one file. Unlike the generated files, it reuses no sentence."""
+        sets = [read(path) for path in sorted(ITEM_SETS.glob("*/items.csv"))]
+        return self.written("prose.csv", [sets[0][0], *(row for rows in sets for row in rows[1:])])
+
+    def screens(self) -> dict[str, float]:
+        """The share of rows that each screen let through in the last run."""
+        rules = json.loads((self.folder / "out/report.json").read_bytes())["rules"]
+        return {rule["id"]: rule["figures"]["screened_in"] for rule in rules if "screened_in" in rule["figures"]}
 
     def run(self, data: Path, *flags: str) -> Cost:
         return measure("-m", "specnorm_audit", "run", data, "--out", self.folder / "out", *flags)
 
-    def first_and_second(self, repeats: int, *flags: str) -> tuple[Cost, Cost]:
+    def first_and_second(self, rows: int, repeats: int, *flags: str) -> tuple[Cost, Cost]:
         cache, saved = self.folder / "outputs.sqlite", self.folder / "saved"
         cache.unlink(missing_ok=True)
-        first = self.run(self.file(ROWS), *flags)
+        first = self.run(self.file(rows), *flags)
         shutil.copyfile(cache, saved)
         seconds = []
         for _ in range(repeats):
             shutil.copyfile(saved, cache)
-            seconds.append(self.run(self.edited(), *flags))
+            seconds.append(self.run(self.edited(rows), *flags))
         return first, median(seconds)
 
     def row(self, case: str, cost: Cost, result: str = "", target: str = "", met: bool = True) -> None:
@@ -96,19 +115,18 @@ class Bench:
         print(f"| {case} | {cost} | {result} | {target}{'' if met else ' (missed)'} |", flush=True)
 
 
-def compare(bench: Bench, cases: list[str], repeats: int) -> None:
-    small = bench.file(ROWS)
+def compare(bench: Bench, cases: list[str], repeats: int, deep_rows: int) -> None:
+    small, shares = bench.file(ROWS), {}
     print("| case | time, memory | ratio | target |\n|---|---|---|---|")
     if {"default", "10x", "100x"} & {*cases}:
         cold = median([bench.run(small, "--no-cache") for _ in range(repeats)])
-        report = json.loads((bench.folder / "out/report.json").read_bytes())
-        shares = {r["id"]: r["figures"]["screened_in"] for r in report["rules"] if "screened_in" in r["figures"]}
+        shares["generated file"] = bench.screens()
     if "default" in cases:
         recipe = measure(bench.recipe, small, bench.folder / "recipe")
         bench.row("basic recipe, 3,919 rows", recipe)
         gain = recipe.seconds / cold.seconds
         bench.row("`run --no-cache`", cold, f"{gain:.1f}x faster", "3x, 1 GB", gain >= 3 and cold.gigabytes < 1)
-        warm = bench.first_and_second(repeats)[1]
+        warm = bench.first_and_second(ROWS, repeats)[1]
         gain = recipe.seconds / warm.seconds
         bench.row("`run`, cached, 1% of rows changed", warm, f"{gain:.1f}x faster", "6x", gain >= 6)
     if "schema" in cases:
@@ -116,6 +134,13 @@ def compare(bench: Bench, cases: list[str], repeats: int) -> None:
         schema = median([bench.run(small, "--only", "schema") for _ in range(repeats)])
         ratio = schema.seconds / floor.seconds
         bench.row("`run --only schema`", schema, f"{ratio:.1f}x `import pandera.pandas`", "2.5x", ratio <= 2.5)
+    if "prose" in cases:
+        prose = bench.prose()
+        recipe = measure(bench.recipe, prose, bench.folder / "recipe")
+        bench.row(f"basic recipe, {len(read(prose)) - 1:,} rows of natural prose", recipe)
+        ours = bench.run(prose, "--no-cache")
+        bench.row("`run --no-cache` on them", ours, f"{ours.seconds / recipe.seconds:.1f}x the recipe's time")
+        shares["natural prose"] = bench.screens()
     if {"10x", "100x"} & {*cases}:
         large = bench.run(bench.file(ROWS * 10), "--no-cache")
         ratio = large.seconds / cold.seconds
@@ -125,15 +150,16 @@ def compare(bench: Bench, cases: list[str], repeats: int) -> None:
         ratio = huge.seconds / large.seconds
         bench.row("391,900 rows", huge, f"{ratio:.1f}x 39,190 rows", "12x, 6 GB", ratio <= 12 and huge.gigabytes < 6)
     if "deep" in cases:
-        first, second = bench.first_and_second(1, "--deep")
-        bench.row("`run --deep`, first", first)
+        first, second = bench.first_and_second(deep_rows, 1, "--deep")
+        bench.row(f"`run --deep`, {deep_rows:,} rows", first)
         gain = first.seconds / second.seconds
         bench.row("`run --deep`, 1% of rows changed", second, f"{gain:.1f}x faster", "10x", gain >= 10)
-    if "default" in cases:
-        standin = specnorm_audit.audit(Path(__file__).parent / "data/standin/items.csv", only=list(shares))
-        print("\n| screen | stand-in | generated file |\n|---|---|---|")
-        for rule, share in shares.items():
-            print(f"| `{rule}` | {standin.rule(rule).figures['screened_in']:.0%} | {share:.0%} |")
+    if shares:
+        bench.run(ITEM_SETS / "standin/items.csv", "--no-cache")
+        shares["stand-in"] = bench.screens()
+        print(f"\n| screen | {' | '.join(shares)} |\n|---|{'---|' * len(shares)}")
+        for rule in shares["stand-in"]:
+            print(f"| `{rule}` |", *(f"{share[rule]:.0%} |" for share in shares.values()))
 
 
 if __name__ == "__main__":
@@ -141,8 +167,9 @@ if __name__ == "__main__":
     parser.add_argument("recipe", type=Path, help="the path of glue_baseline.py")
     parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES, help="deep needs the extra `nli`")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each short case; the median counts")
+    parser.add_argument("--deep-rows", type=int, default=ROWS, help="fewer rows are quicker, and lower the ratio")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(args.recipe.resolve(), Path(scratch))
-        compare(bench, args.cases, args.repeats)
+        compare(bench, args.cases, args.repeats, args.deep_rows)
     sys.exit(bench.missed)
