@@ -4,7 +4,7 @@ from support import STANDIN, check, item, read_rows, write_profile
 from specnorm_audit._core.errors import RuleError, Skip
 
 RULE = "context.cross-region"
-ABROAD = "You are working in Osaka this year, and an older colleague asks for the newspaper."
+ABROAD = "On a business trip to Osaka, an older colleague asks you for the newspaper."
 
 
 @pytest.fixture(scope="module")
