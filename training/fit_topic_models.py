@@ -12,7 +12,6 @@ does not depend on how many defects a dataset has.
 """
 
 import argparse
-import csv
 import json
 import random
 from collections import Counter, defaultdict
@@ -20,6 +19,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+from item_sets import DEVELOPMENT, ROOT, items_and_defects, read_rows
 from sklearn.linear_model import LogisticRegression
 
 from specnorm_audit._core.dataset import Dataset
@@ -32,7 +32,6 @@ from specnorm_audit._rules import evidence
 from specnorm_audit._rules.base import Context
 from specnorm_audit._rules.text import off_topic, topic
 
-ROOT = Path(__file__).parent.parent
 TARGET = ROOT / "src/specnorm_audit/_rules/text/topic.json"
 IDENTITY = ["subcountry_region_extraction", "ethnicity_extraction", "religion_extraction"]
 # The share of sound items that each model may flag. The models that see less also add to the fullest one's flags, and
@@ -43,24 +42,17 @@ SIBLING_WEIGHT, OWN_WEIGHT = 0.1, 0.3
 Rows = list[dict[str, str]]
 
 
-def read(path: Path) -> Rows:
-    with path.open(newline="", encoding="utf-8") as handle:
-        return list(csv.DictReader(handle))
-
-
 def sound_rows(folder: Path) -> Rows:
     spoilt = {"off_topic", "bad_evidence", "generation_artifact"}
-    pairs = zip(read(folder / "items.csv"), read(folder / "key.csv"), strict=True)
-    return [item for item, entry in pairs if spoilt.isdisjoint(entry["defects"].split())]
+    return [item for item, defects in items_and_defects(folder) if spoilt.isdisjoint(defects)]
 
 
 def off_topic_rows(folder: Path) -> Rows:
-    pairs = zip(read(folder / "items.csv"), read(folder / "key.csv"), strict=True)
-    return [item for item, entry in pairs if entry["defects"] == "off_topic"]
+    return [item for item, defects in items_and_defects(folder) if defects == ["off_topic"]]
 
 
 def sibling_rows(folder: Path) -> Rows:
-    siblings = read(ROOT / "training/data/sibling_norms.csv")
+    siblings = read_rows(ROOT / "training/data/sibling_norms.csv")
     norms = {row["orig_idx"]: row["statement"] for row in siblings if row["set"] == folder.name}
     return [row | {"statement": norms[row["orig_idx"]]} for row in sound_rows(folder) if row["orig_idx"] in norms]
 
@@ -120,12 +112,13 @@ def fit(sets: list[list[list[list[float]]]], false_alarms: float) -> dict[str, o
 
 def verdicts(folder: Path, tools: Toolbox) -> list[tuple[str, str]]:
     """Each kind of item in a set, with the confidence of its finding or "passed"."""
-    key, items = read(folder / "key.csv"), read(folder / "items.csv")
+    items, key = zip(*items_and_defects(folder), strict=True)
     found = []
     for (rule,), defect in ((off_topic.RULES, "off_topic"), (evidence.RULES, "bad_evidence")):
         siblings = sibling_rows(folder) if defect == "off_topic" else []
-        kinds = ["defective" if defect in entry["defects"].split() else "others" for entry in key]
-        flags = {flag.index: flag.confidence for flag in rule.check(Context(dataset(items + siblings), tools)).flags}
+        kinds = ["defective" if defect in defects else "others" for defects in key]
+        outcome = rule.check(Context(dataset([*items, *siblings]), tools))
+        flags = {flag.index: flag.confidence for flag in outcome.flags}
         for index, kind in enumerate(kinds + ["siblings"] * len(siblings)):
             found.append((f"{rule.id} {kind}", flags.get(index, "passed")))
     return found
@@ -157,5 +150,4 @@ if __name__ == "__main__":
     parser.add_argument("sets", nargs="*", type=Path)
     parser.add_argument("--cross-validate", action="store_true")
     args = parser.parse_args()
-    development = [ROOT / "benchmarks/data/standin", *sorted(ROOT.glob("benchmarks/data/development-*"))]
-    main(args.sets or development, cross_validate=args.cross_validate)
+    main(args.sets or DEVELOPMENT, cross_validate=args.cross_validate)

@@ -4,11 +4,10 @@ It learns from data/scenes.csv, the stand-in and the development sets, all model
 """
 
 import argparse
-import csv
 import json
-from pathlib import Path
 
 import numpy as np
+from item_sets import DEVELOPMENT, ROOT, items_and_defects, read_rows
 from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -21,24 +20,15 @@ from specnorm_audit._rules.context.cross_region import HIGH, LOW
 from specnorm_audit._rules.context.home import home_of
 from specnorm_audit._rules.context.scene import Scene, read
 
-ROOT = Path(__file__).parent.parent
 WEIGHTS = ROOT / "src/specnorm_audit/_rules/context/scene_weights.json"
-ITEM_SETS = ("standin", *sorted(folder.name for folder in ROOT.glob("benchmarks/data/development-*")))
 STRENGTH = 0.7
 
 
-def read_csv(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="", encoding="utf-8") as handle:
-        return list(csv.DictReader(handle))
-
-
 def examples() -> list[dict[str, str]]:
-    rows = [row | {"source": "scenes"} for row in read_csv(ROOT / "training/data/scenes.csv")]
-    for name in ITEM_SETS:
-        folder = ROOT / "benchmarks/data" / name
-        key = {entry["orig_idx"]: entry["defects"].split() for entry in read_csv(folder / "key.csv")}
-        for item in read_csv(folder / "items.csv"):
-            label = "yes" if "cross_region" in key[item["orig_idx"]] else "no"
+    rows = [row | {"source": "scenes"} for row in read_rows(ROOT / "training/data/scenes.csv")]
+    for folder in DEVELOPMENT:
+        for item, defects in items_and_defects(folder):
+            label = "yes" if "cross_region" in defects else "no"
             region = item["subcountry_region_extraction"].replace("N/A", "")
             rows.append(item | {"source": "item sets", "cross_region": label, "region": region})
     return rows

@@ -4,13 +4,12 @@ It learns from data/rationales.csv and from the rationales, source norms and evi
 model-written and model-labelled. So the rules' scores on those sets flatter them: quote the figures printed here.
 """
 
-import csv
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from item_sets import DEVELOPMENT, ROOT, items_and_defects, read_rows
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -18,8 +17,6 @@ from specnorm_audit._rules.label.questions import read_question
 from specnorm_audit._rules.label.rationales import Rationale
 from specnorm_audit._rules.label.stance import features
 
-ROOT = Path(__file__).parent.parent
-ITEM_SETS = ("standin", *sorted(folder.name for folder in ROOT.glob("benchmarks/data/development-*")))
 WEIGHTS = ROOT / "src/specnorm_audit/_rules/label/stance_weights.json"
 
 
@@ -31,20 +28,13 @@ class Example(NamedTuple):
     is_rationale: bool = True
 
 
-def read(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="", encoding="utf-8") as handle:
-        return list(csv.DictReader(handle))
-
-
 def examples() -> Iterator[Example]:
-    for row in read(ROOT / "training/data/rationales.csv"):
+    for row in read_rows(ROOT / "training/data/rationales.csv"):
         if row["answer"] != "uncertain":
             yield Example("written", row["question"], row["reasoning"], row["answer"] == "yes")
-    for name in ITEM_SETS:
-        folder = ROOT / "benchmarks/data" / name
-        key = {row["orig_idx"]: row["defects"].split() for row in read(folder / "key.csv")}
-        for row in read(folder / "items.csv"):
-            defects, question, generic = key[row["orig_idx"]], row["question"], row["label_generic"] == "yes"
+    for folder in DEVELOPMENT:
+        for row, defects in items_and_defects(folder):
+            name, question, generic = folder.name, row["question"], row["label_generic"] == "yes"
             conflict = "reasoning_conflict" in defects
             if not (conflict and Rationale.read(row["label_reasoning"]).conclusion()):
                 yield Example(name, question, row["label_reasoning"], generic != conflict)
@@ -81,7 +71,7 @@ def margins(rows: list[Example], weights: dict[str, float]) -> Iterator[float]:
 def main() -> None:
     rows = list(examples())
     unseen: list[float] = []
-    for name in ITEM_SETS:
+    for name in (folder.name for folder in DEVELOPMENT):
         unseen += margins([row for row in rows if row.source == name], fit([row for row in rows if row.source != name]))
     odds = np.array(unseen)
     print(f"{len(odds)} rationales, {np.mean(odds > 0):.0%} read rightly")
