@@ -39,10 +39,10 @@ class Names:
     def find(self, words: Sequence[Word]) -> list[tuple[int, int]]:
         """The slices of `words` that name it, a variant of it, or a wider or narrower branch of it."""
         spans, taken = [], set[int]()
-        plain = set(known_groups(words))
         for first, last, group in known_groups(words, any_case=True):
             related = any(group.within(own) or own.within(group) for own in self.groups)
-            if (first, last, group) not in plain and not (related and _is_name_in_lower_case(words, first, last)):
+            plain = _is_written_as_name(words[first:last], group)
+            if not plain and not (related and _is_name_in_lower_case(words, first, last)):
                 continue
             if related:
                 spans.append((first, last))
@@ -132,9 +132,13 @@ def signs_of(religion: Names, words: Sequence[Word]) -> Sequence[Word]:
 
 def known_groups(words: Sequence[Word], *, any_case: bool = False) -> Iterator[tuple[int, int, Group]]:
     for first, last, group in _groups().find(words):
-        creed = group.kind == "religion" and not among(words[last - 1], "needing_a_capital")
-        if any_case or creed or words[first].capitalised or words[last - 1].capitalised:
+        if any_case or _is_written_as_name(words[first:last], group):
             yield first, last, group
+
+
+def _is_written_as_name(words: Sequence[Word], group: Group) -> bool:
+    creed = group.kind == "religion" and not among(words[-1], "needing_a_capital")
+    return creed or words[0].capitalised or words[-1].capitalised
 
 
 def bearings(words: Sequence[Word]) -> frozenset[str]:
