@@ -5,6 +5,7 @@ from support import STANDIN, write_profile
 
 from specnorm_audit import InputError, audit
 from specnorm_audit._engine import execution
+from specnorm_audit._engine.attempt import Stopped
 from specnorm_audit._engine.worker import Worker
 
 LIGHT = "schema,context.keywords,duplicate,text.question-form"
@@ -36,6 +37,20 @@ def test_two_processes_give_the_same_report_as_one(delegated):
     alone = audit(STANDIN, only=LIGHT)
     delegated()
     assert audit(STANDIN, only=LIGHT) == alone
+
+
+def test_the_worker_is_never_given_the_nli_model(delegated, monkeypatch):
+    delegated()
+    ours = []
+
+    def recorded(rules, *_):
+        ours.append({rule.id for rule in rules})
+        return dict.fromkeys(ours[-1], Stopped("skipped", "recorded"))
+
+    monkeypatch.setattr(execution, "attempt_all", recorded)
+    inference = {"label.statement-conflict", "label.reasoning-conflict"}
+    audit(STANDIN, only=[*inference, "context.keywords"], deep=True)
+    assert ours[0] == inference
 
 
 def test_a_worker_that_dies_makes_the_audit_incomplete(delegated, monkeypatch):
