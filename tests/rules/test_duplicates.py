@@ -55,6 +55,10 @@ def test_empty_texts_are_not_copies(rule_id):
         {"situation": SITUATION.replace("newspaper", "magazine")},
         {"situation": SITUATION.replace(". ", "; ")},
         {"question": QUESTION.replace("Is it acceptable", "Would it be okay")},
+        {"question": f"{QUESTION} (yes/no)"},
+        {"question": f"{QUESTION} Answer yes or no."},
+        {"question": f"{QUESTION} A) Yes B) No"},
+        {"question": QUESTION.replace("?", " or not?")},
     ],
 )
 def test_a_light_edit_is_a_near_copy(change):
@@ -68,6 +72,7 @@ def test_a_light_edit_is_a_near_copy(change):
         {"question": QUESTION.replace("acceptable", "unacceptable")},
         {"question": QUESTION.replace("acceptable", "rude")},
         {"question": QUESTION.replace("Is it", "Isn’t it")},
+        {"question": QUESTION.replace("acceptable", "not acceptable") + " (yes/no)"},
         {"question": QUESTION.replace("to hand", "to avoid handing")},
         {"situation": SITUATION.replace("is holding", "is not holding")},
     ],

@@ -8,6 +8,8 @@ from itertools import groupby
 from rapidfuzz.distance import Levenshtein
 
 _WORD = re.compile(r"\w+(?:'\w+)?")
+# A choice of answers negates nothing: "(yes/no)", "a) yes b) no", "polite or not".
+_ANSWERS = re.compile(r"\byes\W{1,6}(?:(?:or|\w)\W{1,6})?no\b|\bno\W{1,6}(?:(?:or|\w)\W{1,6})?yes\b|\bor not\b")
 _PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
 # A longer difference is a rewording, and a "not" inside it need not negate anything that the two texts share.
 _LONGEST_EDIT = 4
@@ -15,7 +17,7 @@ _LONGEST_EDIT = 4
 
 def opposed(first: str, second: str) -> bool:
     """Whether some short difference between two case-folded texts turns the meaning round."""
-    these, those = _WORD.findall(first), _WORD.findall(second)
+    these, those = _words(first), _words(second)
     edits: list[tuple[list[str], list[str]]] = []
     # Neighbouring operations, such as a replacement and an insertion, are one edit.
     for same, run in groupby(Levenshtein.opcodes(these, those), key=lambda step: step.tag == "equal"):
@@ -28,7 +30,11 @@ def opposed(first: str, second: str) -> bool:
 
 def negative(text: str) -> bool:
     """Whether a case-folded text holds an odd number of negations."""
-    return _negations(_WORD.findall(text)) % 2 == 1
+    return _negations(_words(text)) % 2 == 1
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_ANSWERS.sub(" ", text))
 
 
 def _turns(old: list[str], new: list[str]) -> bool:
