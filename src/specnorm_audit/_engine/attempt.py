@@ -48,7 +48,7 @@ def _attempt(rule: Rule, context: Context) -> Outcome | Stopped:
         return stopped
     try:
         with quiet():
-            return rule.check(context)
+            outcome = rule.check(context)
     except Skip as skip:
         return Stopped("skipped", str(skip), column_missing=skip.column_missing)
     except RuleError as error:
@@ -57,6 +57,9 @@ def _attempt(rule: Rule, context: Context) -> Outcome | Stopped:
         raise
     except (Exception, SystemExit) as error:
         return crashed(error)
+    if outcome.checked == 0 and len(context.data) and not outcome.flags:
+        return Stopped("skipped", "no item has what it needs to judge")
+    return outcome
 
 
 def crashed(error: BaseException) -> Stopped:

@@ -45,7 +45,7 @@ def run_audit(
     outcomes = {rule_id: result for rule_id, result in results.items() if isinstance(result, Outcome)}
     stopped = {rule_id: result for rule_id, result in results.items() if isinstance(result, Stopped)}
     known = None if baseline is None else Counter(map(match_key, baseline.findings))
-    judged = {rule_id: judge(RULES[rule_id], o.flags, data, waivers, known) for rule_id, o in outcomes.items()}
+    judged = {rule_id: judge(RULES[rule_id], o, data, waivers, known) for rule_id, o in outcomes.items()}
     for rule_id in judged.keys() & {"expectations.suite", "card.claims"}:
         judged[rule_id] = _without_echoes(judged[rule_id], judged)
     stopped |= _follow_up(context, outcomes, judged)

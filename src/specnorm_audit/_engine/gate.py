@@ -9,11 +9,12 @@ from specnorm_audit._core.profile import Policy
 from specnorm_audit._core.report import Finding, Status, Verdict, is_structural
 from specnorm_audit._core.safe_text import plural
 from specnorm_audit._engine.attempt import Stopped
-from specnorm_audit._rules.base import Flag, Rule
+from specnorm_audit._rules.base import Flag, Outcome, Rule
 
 # An item's index, a rule id and a column.
 Waiver = tuple[int, str, str]
 MatchKey = tuple[str, str, str]
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,13 @@ def match_key(finding: Finding) -> MatchKey:
 
 
 def judge(
-    rule: Rule, flags: list[Flag], data: Dataset, waivers: Collection[Waiver], baseline: Counter[MatchKey] | None
+    rule: Rule, outcome: Outcome, data: Dataset, waivers: Collection[Waiver], baseline: Counter[MatchKey] | None
 ) -> Judgement:
     policy = data.profile.policy(rule.id)
     gates = policy.gates(rule.fails_by_default)
     excusable = not (gates and is_structural(rule.id))
     kept, waived = [], set()
-    for flag in flags:
+    for flag in outcome.flags:
         if excusable and (flag.index, rule.id, flag.column) in waivers:
             waived.add(flag.index)
         else:
@@ -49,12 +50,16 @@ def judge(
         for flag, finding in zip(kept, findings, strict=True)
     ]
     against = {flag.index for flag, counts in zip(kept, counted, strict=True) if counts}
-    failed = None in against or _over(policy, len(against), len(data))
+    checked = len(data) if outcome.checked is None else outcome.checked
+    failed = None in against or _over(policy, len(against), max(checked, len(against)))
     if failed:
         findings = [replace(f, severity="error") if counts else f for f, counts in zip(findings, counted, strict=True)]
+    reasons = [_reason(kept, policy, against if gates else None, failed)]
+    if checked < _NEARLY_ALL * len(data):
+        reasons.append(f"only {checked:,} of {plural(len(data), 'item')} judged")
     return Judgement(
         status="failed" if failed else "warned" if findings else "passed",
-        reason=_reason(kept, policy, against if gates else None, failed),
+        reason="; ".join(filter(None, reasons)),
         findings=findings,
         flags=kept,
         waived=len(waived),
@@ -74,9 +79,9 @@ def verdict(
     return "pass"
 
 
-def _over(policy: Policy, count: int, rows: int) -> bool:
+def _over(policy: Policy, count: int, checked: int) -> bool:
     budget = policy.budget or 0
-    return count > 0 and (count / rows if isinstance(budget, float) else count) > budget
+    return count > 0 and (count / checked if isinstance(budget, float) else count) > budget
 
 
 def _reason(flags: list[Flag], policy: Policy, against: set[int | None] | None, failed: bool) -> str:

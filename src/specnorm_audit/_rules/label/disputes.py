@@ -23,6 +23,8 @@ _FEWEST_TO_BE_CONSTANT = 5
 
 def find_disputes(data: Dataset, responses: Responses) -> Outcome:
     flags, notes, models = [], list(responses.notes), []
+    unanswered = [column for column in data.label_columns if column not in responses.answers]
+    notes += [f"The responses have no answers for {column}, so it was not judged." for column in unanswered]
     suspicion = np.full(len(data), np.nan)
     for column, by_model in responses.answers.items():
         given = np.array(responses.numbered(data.columns[column]))
