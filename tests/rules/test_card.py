@@ -31,6 +31,7 @@ Known limitations
 • About ~0.2% in a keyword audit are set abroad.
 • People read stratified samples (500 and 300 items).
 """
+COHORTS = {"convergent items": "25", "divergent items": "15"}
 
 
 def claims(card, rows=ROWS):
@@ -126,6 +127,15 @@ def test_one_row_less_contradicts_every_affected_claim_and_no_other(tmp_path):
         ("Convergent: 29 (70%), divergent: 13 (30%)", {"convergent items": "29", "divergent items": "13"}),
         ("| cohort | n | accuracy |\n|---|---|---|\n| divergent | 13 | 61 |", {"divergent items": "13"}),
         ("| statistic | value |\n|---|---|\n| Rows | 1 041 |", {"rows": "1,041"}),
+        ("Rows: 40\n\nOf these, 25 are convergent and 15 are divergent.", {"rows": "40"} | COHORTS),
+        ("Countries and territories: 9", {"countries": "9"}),
+        ("The items span 9 countries.", {"countries": "9"}),
+        ("There are 90 rows in total.", {"rows": "90"}),
+        ("The dataset contains 90 items each with two personas.", {"rows": "90"}),
+        ("The dataset contains 90 items: 60 for training and 30 for testing.", {"rows": "90"}),
+        ("Rows: 40\n\nThe benchmark has 80 instances, two for each pair.", {"rows": "40"}),
+        ("## Fields\n### In\n- `country`: a\n### Out\n- `url`: b\n- `gold`: c", {"column names": "3 names"}),
+        ("## Fields\n- `label_specific`: a\n### Labels\n- `yes`: b\n- `no`: c", {"column names": "1 name"}),
         ("## Data Fields\n- `country`: a string.\n- `n_dims` (int): a count.", {"column names": "2 names"}),
     ],
 )
@@ -150,6 +160,11 @@ def test_claims_in_other_words(text, expected):
         "Size: 12 MB",
         "India has 120 divergent items.",
         "Human validation (n=500)",
+        "Expert validation (n=30) gave a kappa of 0.8.",
+        "It is derived from CultureAtlas, a dataset of 127,000 examples.",
+        "NormAd is the closest prior dataset. It contains 2,633 examples from 75 countries.",
+        "The dataset covers 3 scenarios.",
+        "## Features\n- **Matched-pair**: one scene\n- **LLM-generated**: every scene",
         "CultureAtlas is our source. It contains 10,000 items.",
         "The dataset has 30 items where the label is uncertain.",
         "| Stage | Items |\n|--|--|\n| Total | 800 |",
@@ -160,6 +175,23 @@ def test_claims_in_other_words(text, expected):
 )
 def test_other_numbers_are_never_claims(text):
     assert claims(text) == {}
+
+
+SIZED = "---\ndataset_info:\n  splits: [{{name: {}, num_examples: 50}}]\n---\n"
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        SIZED.format("test") + "Rows: 40",
+        SIZED.format("train") + "Train: 40",
+        "The dataset contains 20 rows.\n\n## Statistics\n\n- Rows: 40",
+        "The dataset contains 40 rows.\n\n## Statistics\n\n- Rows: 20",
+    ],
+)
+def test_a_right_count_does_not_hide_a_stale_one(card):
+    found = check("card.claims", ROWS, card=card).claims
+    assert sorted(claim.status for claim in found) == ["confirmed", "contradicted"]
 
 
 FRONT_MATTER = """---

@@ -28,19 +28,20 @@ def _check(context: Context) -> Outcome:
     lines = read_lines(prose)
     columns = [*data.columns, *data.profile.card.columns]
     actual = _actual_counts(data)
-    counts, lists = read_front_matter(front_matter, columns, len(data))
+    listed_sizes, lists = read_front_matter(front_matter, columns, len(data))
     names = [data.profile.title, plain(prose.strip().partition("\n")[0].strip("# ")[:80])]
-    counts += read_counts(lines, names, {subject: n for (subject, split), n in actual.items() if not split})
+    totals = {subject: n for (subject, split), n in actual.items() if not split}
+    counts = listed_sizes + read_counts(lines, names, totals)
     lists += column_lists(lines, columns)
 
-    claimed = {_split_name(count.split): count.value for count in counts if count.subject == "split"}
+    claimed = _split_sizes(counts)
     given = set(map(_split_name, data.splits))
     if given.isdisjoint(claimed):
-        # Files under names of their own are the whole dataset, whatever the card calls its parts. A card that gives
-        # a total and no training split may be sizing only one part.
-        if claimed and ("train" in claimed or all(count.subject != "rows" for count in counts)):
-            total = Count("rows", str(sum(claimed.values())), f"the size of {' plus '.join(claimed)}")
-            counts = [total, *(count for count in counts if count.subject != "split")]
+        # Files under names of their own are the whole dataset, whatever the card calls its parts. Front matter lists
+        # every split, but prose that gives a total and no training split may be sizing only one part.
+        complete = "train" in claimed or all(count.subject != "rows" for count in counts)
+        if sums := [_sum(sizes) for sizes in (_split_sizes(listed_sizes), claimed if complete else {}) if sizes]:
+            counts = [*sums, *(count for count in counts if count.subject != "split")]
         claimed = {}
     if unaudited := sorted(claimed.keys() - given):
         actual = {key: n for key, n in actual.items() if key[0] in ("split", "column count")}
@@ -83,6 +84,14 @@ def _check(context: Context) -> Outcome:
 
 def _split_name(name: str) -> str:
     return _SPLIT_NAMES.get(name.casefold(), name.casefold())
+
+
+def _split_sizes(counts: list[Count]) -> dict[str, int]:
+    return {_split_name(count.split): count.value for count in counts if count.subject == "split"}
+
+
+def _sum(sizes: dict[str, int]) -> Count:
+    return Count("rows", str(sum(sizes.values())), f"the size of {' plus '.join(sizes)}")
 
 
 def _actual_counts(data: Dataset) -> dict[tuple[str, str], int]:
@@ -139,7 +148,7 @@ RULES = (
         basis="observed",
         method="The counts and column names in the card's prose and front matter were recomputed from the data.",
         blind_spots="It reads English, and exact numbers in digits. A claim in unusual words that is over 5% off is "
-        "listed as not checkable, so look over the report's list of claims once.",
+        "listed as not checkable, so look over the report's list of claims once. 'It' is taken to mean the dataset.",
         fault="contradict the card",
         consequence="Cite the recomputed figures, not the card's.",
         bad="The card says 'Rows: 3,919' and the file has 3,918.",

@@ -19,18 +19,33 @@ def column_lists(lines: list[Line], columns: Collection[str]) -> list[ColumnList
     """The lists under a heading that says so; failing those, the longest that mostly names the data's `columns`."""
     known = set(map(header_key, columns))
     headed, others = [], []
-    for heading, section in groupby(lines, key=lambda line: line.heading):
+    for heading, section in groupby(lines, key=lambda line: line.columns_heading or line.heading):
         entries = list(section)
-        runs = groupby((line for line in entries if line.cells), key=lambda line: line.tabular)
-        lists = [ColumnList(names, heading) for _, run in runs if (names := _listed(list(run), known))]
-        # A later list of the section usually gives a column's values.
-        headed += lists[:1] if COLUMNS_HEADING.fullmatch(heading) else []
-        others += [one for one in lists if sum(header_key(n) in known for n in one.names) > 0.7 * len(one.names)]
+        runs = groupby((line for line in entries if line.cells), key=lambda line: (line.heading, line.tabular))
+        lists = [ColumnList(names, title) for (title, _), run in runs if (names := _listed(list(run), known))]
+        if entries[0].columns_heading and (names := _joined(lists, known)):
+            headed.append(ColumnList(names, heading))
+        others += [one for one in lists if _known_share(one, known) > 0.7]
         for line in entries:
             inline = re.fullmatch(r"(?i)(?:columns|fields)(?: \([0-9]+\))?: (.*?)\.?", line.text)
             if inline and "," in inline[1] and _NAMES.fullmatch(inline[1]):
                 headed.append(ColumnList(re.split(_JOINER, inline[1]), line.text[:140]))
     return headed or sorted((one for one in others if len(one.names) > 2), key=lambda one: len(one.names))[-1:]
+
+
+def _known_share(listed: ColumnList, known: set[str]) -> float:
+    return sum(header_key(name) in known for name in listed.names) / len(listed.names)
+
+
+def _joined(lists: list[ColumnList], known: set[str]) -> list[str]:
+    """The names in a section on columns. A later list may give a column's values, and "Features" selling points."""
+    names = []
+    for place, one in enumerate(lists):
+        share = _known_share(one, known)
+        boasts = "feature" in one.quote.casefold() and not share and not any("_" in name for name in one.names)
+        if share >= 0.5 or (place == 0 and COLUMNS_HEADING.fullmatch(one.quote) and not boasts):
+            names += one.names
+    return list(dict.fromkeys(names))
 
 
 def _listed(run: list[Line], known: set[str]) -> list[str]:

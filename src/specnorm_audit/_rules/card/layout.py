@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 from specnorm_audit._reading.cards import BEGIN_MARKER, END_MARKER
 
@@ -12,6 +13,9 @@ COLUMNS_HEADING = re.compile(
 )
 _BULLET = re.compile(r"(?:[-*+–—]|[0-9]{1,2}[.)])\s+|[•·●○◦▪■‣\uf0b7]\s*")
 _HEADING = re.compile(r"#{1,6}\s+(.*)|\*\*([^*0-9]+)\*\*:?")
+_UNDERLINE = re.compile(r"===+|---+")
+# The level of a heading that is only bold, or alone on its line.
+_UNMARKED = 7
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
 # The first cell of a row of column names whose tab became spaces or a line end.
 _SPACED_KEY = re.compile(r"(?=[a-z]\w*(?:[_,]|  |$))[a-z]\w*+(?:, ?[a-z]\w*+)*+(?=  | [A-Z]|$)")
@@ -30,11 +34,16 @@ class Line:
     # The cells of the table's first row, for the rows below it.
     header: tuple[str, ...] = ()
     indent: int = 0
+    # The heading such as "Data Fields" that it stands under, at any depth.
+    columns_heading: str = ""
 
 
 def read_lines(prose: str) -> list[Line]:
     lines: list[Line] = []
     heading, fenced, wrapped = "", False, False
+    # The headings above the line, by their level.
+    outline: dict[int, str] = {}
+    new = partial(Line, heading="")
     indented = [re.sub(r"^(?: *>)+ ", "", line) for line in _visible(prose).split("\n")]
     raws = ["", *(line.strip() for line in indented), ""]
     for whole, previous, raw, following in zip(indented, raws, raws[1:], raws[2:], strict=False):
@@ -47,19 +56,22 @@ def read_lines(prose: str) -> list[Line]:
         elif fenced or not re.search(r"\w", raw):
             continue
         elif title := _title(raw, previous, following):
-            heading = title
+            level = len(raw) - len(raw.lstrip("#")) or (2 if _UNDERLINE.fullmatch(following) else _UNMARKED)
+            outline = {depth: text for depth, text in outline.items() if depth < level} | {level: (heading := title)}
+            section = next(filter(COLUMNS_HEADING.fullmatch, outline.values()), "")
+            new = partial(Line, heading=heading, columns_heading=section)
         elif not bullet and (barred or "\t" in raw):
             cells = tuple(cell.strip() for cell in re.split(r"[|\t]", raw.strip("|")))
-            lines.append(Line(" | ".join(map(plain, cells)), heading, True, cells, _header(above)))
+            lines.append(new(" | ".join(map(plain, cells)), tabular=True, cells=cells, header=_header(above)))
         elif COLUMNS_HEADING.fullmatch(heading) and (key := _SPACED_KEY.match(raw)):
-            lines.append(Line(plain(raw), heading, True, (key[0],)))
+            lines.append(new(plain(raw), tabular=True, cells=(key[0],)))
         elif continuing and not bullet and not re.match(r"[\w* ]{1,30}:", raw):
             lines[-1] = replace(lines[-1], text=f"{lines[-1].text} {plain(raw)}")
             wrapped = len(lines[-1].text) < 5000
         else:
             text = raw[bullet.end() :] if bullet else raw
             cells = (re.split(r":| \(| [-–—] |\t", text)[0],) if bullet else ()
-            lines.append(Line(plain(text), heading, cells=cells, indent=len(whole) - len(whole.lstrip())))
+            lines.append(new(plain(text), cells=cells, indent=len(whole) - len(whole.lstrip())))
             wrapped = True
     return lines
 
@@ -80,7 +92,7 @@ def _header(above: Line | None) -> tuple[str, ...]:
 def _title(raw: str, previous: str, following: str) -> str:
     if match := _HEADING.fullmatch(raw):
         return plain(match[1] or match[2])
-    if re.fullmatch(r"===+|---+", following) and not (re.search(r"[|\t]", raw) or _BULLET.match(raw)):
+    if _UNDERLINE.fullmatch(following) and not (re.search(r"[|\t]", raw) or _BULLET.match(raw)):
         return plain(raw)
     # A card pasted as plain text has lost its marks: a heading is a few words alone on a line.
     alone = not previous and (not following or bool(_BULLET.match(following)) or raw.endswith(":"))

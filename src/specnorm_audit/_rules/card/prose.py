@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 from specnorm_audit._rules.card.layout import Line
 from specnorm_audit._rules.card.statements import Count, Subject
@@ -18,6 +19,12 @@ _NUMBER = re.compile(
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<! al\.)(?<!approx\.)(?<![Nn]o\.)(?<=[.!?;])\s+| [·•] ")
 _COHORT = "(?P<cohort>convergent|divergent)"
 _SPLIT = "(?P<split>train|test|validation|dev)(?:ing)?"
+# Neither "expert validation (n=300)" nor "a Turing test: 50" is a split.
+_KIND_OF_CHECK = (
+    r"\b(?!(?:the|an?|and|in|into|for|of|our|out|public|official)\b)[a-z]+[ -](?:validation|test) ?[:=|(—–-]\W*n?\W*$"
+)
+# "Derived from CultureAtlas, a dataset of 127,000 examples".
+_OTHER_DATASET = r"\b(?:from|on|than) [^,]{1,40}, an? [\w -]{1,30} (?:of|with) $"
 _TRIVIAL = re.compile(r"[0-9]|(?:19|20)[0-9]{2}|[0-9]\.[0-9]+")
 # Longer than any sentence that makes a claim.
 _REACH = 300
@@ -44,6 +51,8 @@ class _Footing(IntEnum):
     STATED = 2
     # "Rows: 900".
     KEYED = 3
+    # "The dataset contains 900 rows.", or "Rows: 900" under a heading such as Statistics. It can mean nothing else.
+    OUTRIGHT = 4
 
 
 @dataclass(frozen=True)
@@ -64,18 +73,28 @@ def read_counts(lines: list[Line], names: list[str], actual: Mapping[str, int]) 
         values = {place: counts[place].value for place in footings if counts[place].subject == "other"}
         for place in _claimed(values, footings, actual.get(subject)):
             counts[place] = replace(counts[place], subject=subject, split=split)
+    # Two cohort sizes that add up to the rows are the whole dataset's, however they are worded.
+    for (one, first), (other, second) in pairwise(readings):
+        cohorts = {first.subject, second.subject} == {"convergent", "divergent"} and one != other
+        if cohorts and counts[one].value + counts[other].value == actual.get("rows"):
+            counts[one] = replace(counts[one], subject=first.subject)
+            counts[other] = replace(counts[other], subject=second.subject)
     return counts
 
 
 def _claimed(values: dict[int, int], footings: dict[int, _Footing], actual: int | None) -> list[int]:
     """Which of the numbers that may give one subject's count do so, by their places on the card."""
     if sure := [place for place in values if footings[place] >= _Footing.STATED]:
-        # A much smaller number is the size of a part, unless the card leads with it.
-        least = 0.8 * max(values[place] for place in sure)
-        return [p for p in sure if values[p] >= least or (p == sure[0] and footings[p] == _Footing.KEYED)]
+        outright = [place for place in sure if footings[place] == _Footing.OUTRIGHT]
+        total = max(values[place] for place in outright or sure)
+        # A much smaller number is the size of a part, unless the card leads with it. A much larger one is other data's.
+        leading = [place for place in sure[:1] if footings[place] == _Footing.KEYED]
+        return [p for p in sure if p in outright or p in leading or 0.8 * total <= values[p] < 2 * total]
     gaps = {place: abs(value - (actual or 0)) for place, value in values.items()}
     close = max(1, actual / 20) if actual and actual >= 20 else -1
-    return sorted((p for p in gaps if footings[p] == _Footing.LIKELY or gaps[p] <= close), key=gaps.__getitem__)[:1]
+    # "It covers 12 scenarios" counts kinds of item.
+    likely = [p for p in values if footings[p] == _Footing.LIKELY and 10 * values[p] >= (actual or 0)]
+    return sorted((p for p in gaps if p in likely or gaps[p] <= close), key=gaps.__getitem__)[:1]
 
 
 def cross_region_rate(lines: list[Line]) -> float | None:
@@ -91,6 +110,7 @@ def _in_line(line: Line, itself: str, names: list[str]) -> Iterator[tuple[Count,
     past = _has(_words("past_headings"), line.heading)
     # The card's title is no side heading, though it may speak of evaluation or bias.
     aside = bool(_has(_words("side_headings"), line.heading)) and line.heading not in names
+    general = line.heading in ("", *names) or _has(rf"^(?:data ?set )?{_words('general_headings')}:?$", line.heading)
     for sentence in _table_statements(line) if line.header else _SENTENCE_END.split(line.text):
         earlier: Subject | None = None
         for match in _NUMBER.finditer(sentence):
@@ -104,6 +124,8 @@ def _in_line(line: Line, itself: str, names: list[str]) -> Iterator[tuple[Count,
             if whole and not (past or match["percent"]) and _is_exact_total(before, tail, after):
                 reading = None if match["part"] else _reading(before, tail, after, earlier, itself, aside=aside)
                 nearby = _nearby(before, tail)
+            if reading and reading.footing == _Footing.KEYED and general and not line.indent:
+                reading = replace(reading, footing=_Footing.OUTRIGHT)
             quote = f"{before[-60:].partition(' ')[2] if len(before) > 60 else before}{match[0]}{after[:80]}".strip()
             if reading or nearby or not (line.tabular or _TRIVIAL.fullmatch(match[0])):
                 yield Count("other", match[0], quote), [reading] if reading else nearby
@@ -151,6 +173,9 @@ def _reading(
     lead = re.split(r"[,;]\s|[—–]\s(?!$)|\(", _own_words(before))[-1]
     verb = rf"(?:(?:{itself})\s+(?:\w+ly\s+|now\s+)?{_words('holds')}|{_words('we_release')})"
     framed = _has(rf"{verb}\s+(?:exactly |in all )?$|{_words('the_dataset')} (?:of|with) $|\ba total of $", lead)
+    framed = framed or _has(r"^(?:in total,? there are # |there are # [\w -]+ in total\b)", f"{before}#{tail}")
+    if _has(_KIND_OF_CHECK, before) or _has(_OTHER_DATASET, before):
+        return None
     of_dataset = bool(framed) and not _has(_words("not_the_whole") + r"|\bit\b" * aside, lead)
     # "Of the 300 sampled, 150 are convergent": once a sentence turns to a part, its other numbers are the part's.
     if not of_dataset and (aside or earlier == "other" or _has(_words("not_the_whole"), _own_words(before))):
@@ -161,13 +186,15 @@ def _reading(
     opens = bool(_has(r"^(?:(?:of )?the |(?:coverage|cohorts|size|total): )?$", before))
     if _has(r"^ (?:\w+ )?countries\b", tail):
         narrowed = _has(r"^ countries with (?:fewer|less|more|at|no|only)\b", after)
-        return _Reading("countries") if not narrowed and (continues or (opens and len(tail.split()) < 4)) else None
+        spanned = _has(rf"^(?:the )?{_words('items')} (?:span|cover|come from) $", before)
+        whole = continues or spanned or (opens and len(tail.split()) < 4)
+        return _Reading("countries") if whole and not narrowed else None
     if _has(r"^ (?:columns|fields)\b", tail):
         return _Reading("column count") if continues else None
     return (
         _part(before, after, anchored=continues or opens or earlier == "split")
         or _keyed(lead)
-        or _size(tail, after, of_dataset=of_dataset, opens=opens)
+        or _size(before, tail, after, of_dataset=of_dataset, opens=opens)
     )
 
 
@@ -181,7 +208,7 @@ def _part(before: str, after: str, *, anchored: bool) -> _Reading | None:
     nouns = rf"(?: {_words('items')}| cohort| split| set| subset)*"
     link = rf"(?:[:=|(—–-]|{_words('holds')}|\([^()]*\bn ?=|,? ?n ?=)"
     for name in (_COHORT, _SPLIT):
-        named = _has(rf"^(?: {_words('items')})*(?: \([^()]*%\))?(?: are| in the)? {name}\b", after) or _has(
+        named = _has(rf"^(?: {_words('items')})*(?: \([^()]*%\))?(?: are| in the| for)? {name}\b", after) or _has(
             rf"\b{name}{nouns} ?(?:\([^()]*\) ?)?{link} ?(?:n ?= ?)?$",
             before,
         )
@@ -195,19 +222,23 @@ def _part(before: str, after: str, *, anchored: bool) -> _Reading | None:
 
 def _keyed(lead: str) -> _Reading | None:
     """A number after its name and a colon, or in a table row."""
+    countries = "countries(?:.{1,5}territories)?"
     subjects = {
         _Reading("rows", _Footing.KEYED): rf"(?:matched |evaluable )?{_words('rows')}",
         _Reading("rows", _Footing.LIKELY): rf"(?:{_words('items')}|size|total(?! \|)|n)",
-        _Reading("countries", _Footing.KEYED): "(?:unique |distinct )?countries(?: covered| represented)?",
+        _Reading("countries", _Footing.KEYED): f"(?:unique |distinct )?{countries}(?: covered| represented)?",
         _Reading("column count", _Footing.KEYED): "columns",
     }
     prefix = r"(?:^|\d\W+)(?:total |dataset )?(?:number of |no\. of |# ?(?:of )?)?"
     return next((r for r, key in subjects.items() if _has(rf"{prefix}{key}(?: count)? ?[:=|—–] ?$", lead)), None)
 
 
-def _size(tail: str, after: str, *, of_dataset: bool, opens: bool) -> _Reading | None:
+def _size(before: str, tail: str, after: str, *, of_dataset: bool, opens: bool) -> _Reading | None:
     noun = _has(rf"^(?: [\w/-]+){{0,4}}? {_words('items')}", tail)
     if not noun or not (of_dataset or (opens and tail[noun.end() :].strip(" .") in ("", "in total"))):
         return None
     sure = _has(_words("rows"), tail) and not _has(r"\b(?:unique|distinct)\b", tail) and "of which" not in after[:40]
+    subject = r"^(?:the|this) (?:data ?set|benchmark|release) (?:contains|comprises|consists of|has) $"
+    if sure and _has(subject, before) and _has(rf"^ (?:matched )?{_words('rows')}(?: in total)?\.?$", after):
+        return _Reading("rows", _Footing.OUTRIGHT)
     return _Reading("rows", _Footing.STATED if sure else _Footing.LIKELY)
