@@ -134,7 +134,9 @@ def _asks(sentence: str) -> bool:
     """Whether a sentence is a question that has only lost its mark."""
     clauses = [clause.strip() for clause in _CLAUSE.findall(sentence)]
     opener = _pattern(rf"{_JOINER}{_VERB} (?:<subject>|(?-i:[A-Z]))")
-    return any(opener.match(clause) for clause in clauses) or bool(_pattern(_DIRECT_WH).match(sentence))
+    # "is pluto a planet" has no capital to show its subject. "Have some tea." is an instruction.
+    inverted = _pattern(rf"(?!(?:do|don|have|need)\b.*[.!]$){_VERB} (?!not )").match(sentence)
+    return bool(inverted or any(opener.match(clause) for clause in clauses) or _pattern(_DIRECT_WH).match(sentence))
 
 
 def _open_question(sentence: str) -> _Fault | None:
