@@ -87,6 +87,19 @@ def test_a_budgeted_rule_that_is_skipped_unasked_makes_the_audit_incomplete(run)
     assert run(items(()), only="label.statement-conflict").exit_code == 0
 
 
+def test_a_rule_that_could_judge_no_item_is_skipped(run):
+    rule = "label.reasoning-conflict"
+    report = run([item(label_reasoning="")], f'[rules."{rule}"]\nbudget = 0', only=rule)
+    assert (report.rule(rule).status, report.exit_code) == ("skipped", 3)
+
+
+def test_a_share_is_of_the_items_that_were_judged(run, monkeypatch):
+    stand_in(monkeypatch, lambda _: Outcome([Flag(0, "Surely.")], checked=2))
+    result = run(items(()), '[rules.context]\nbudget = "20%"').rule(KEYWORDS)
+    assert result.status == "failed"
+    assert result.reason.endswith("only 2 of 10 items judged")
+
+
 def test_a_baseline_holds_a_rule_to_its_new_findings_and_lists_those_that_are_gone(run, tmp_path):
     budget, baseline = "[rules.context]\nbudget = 0", tmp_path / "old/report.json"
     assert run(items({1, 2}), budget, out=baseline.parent).verdict == "fail"
