@@ -162,9 +162,10 @@ RULES = (
         "the profile's threshold, unless one negates the other or they ask different questions. "
         "Every member of a cluster is flagged.",
         blind_spots="It misses paraphrases and reordered sentences, and the search misses more pairs at thresholds "
-        "under 90. Short texts that differ in one telling word are flagged. It knows only English negations.",
+        "under 90. Short texts that differ in one telling word are flagged: raise thresholds.near_duplicate for "
+        "templated items. It knows only English negations, and takes a mistyped one for a change of meaning.",
         fault="have nearly the same text as another item",
-        consequence="The benchmark tests fewer distinct cases than its size suggests.",
+        consequence="If they are copies, the benchmark tests fewer distinct cases than its size suggests.",
         bad="'Your host offers you tea. May you refuse?' beside 'Your host offers you a tea. May you refuse?'",
         good="'Is it polite to refuse the tea?' beside 'Is it impolite to refuse the tea?'",
         check=_near,
@@ -191,7 +192,7 @@ RULES = (
         method="Texts that are the same, or nearly so by rapidfuzz's ratio, are flagged in each split that holds one.",
         blind_spots="It misses paraphrases, and knows nothing of what a model saw in pre-training.",
         fault="have the same or nearly the same text as an item in another split",
-        consequence="A model trained on one split has seen part of another, which inflates its score there.",
+        consequence="If they are copies, a model trained on one split has seen part of another, and scores too high.",
         bad="'Where is my parcel?' is in train, and 'where is my parcel' is in test.",
         good="Each text is in one split only.",
         check=_cross_split,
