@@ -87,8 +87,8 @@ def open_dataset(source: object, profile_name: File | None) -> Dataset:
     found = sum(column in data.columns for column in needed)
     if profile_name is None and found < len(needed) / 4:
         raise InputError(
-            f"{data.name} has {found} of the {len(needed)} columns of the default profile, {DEFAULT_PROFILE}. Draft "
-            "one for it with `specnorm-audit init DATA > profile.toml`, then add `--profile profile.toml`."
+            f"The data ({data.name}) has {found} of the {len(needed)} columns of the default profile, "
+            f"{DEFAULT_PROFILE}. Add `--profile FILE`. To draft one: `specnorm-audit init DATA > profile.toml`."
         )
     return data
 

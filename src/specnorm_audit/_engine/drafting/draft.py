@@ -69,6 +69,7 @@ def _opening(data: Dataset, name: str) -> Iterator[str]:
     yield from map(_comment, data.notices)
     yield "format_version = 1"
     yield f"name = {_text(name)}"
+    yield '# title = "My-Bench"  # what the reports call the benchmark, in place of its file names'
 
 
 def _columns(data: Dataset, guesses: Guesses) -> Iterator[str]:
