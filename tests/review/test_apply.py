@@ -108,3 +108,32 @@ def test_a_slip_does_not_become_a_new_class(desk):
     error = desk.refused("review", "apply", "items.csv", "--to", "new.csv", "--profile", "banking77")
     assert "Did you mean 'theft'?" in error
     assert not Path("new.csv").exists()
+
+
+def split_folder(desk, name):
+    rows = desk.items(4)
+    desk.send([by_id(desk.audit(rows))["1"] | {"verdict": "drop"}])
+    Path(name).mkdir(parents=True)
+    write_rows(Path(name, "train.csv"), rows[:2])
+    write_rows(Path(name, "test.csv"), rows[2:])
+
+
+@pytest.mark.parametrize(
+    ("source", "to", "edited", "removed"),
+    [
+        ("items.csv", "new.csv", "new.csv", "new.changelog.md"),
+        ("old", "new", "new/test.csv", "new/train.csv"),
+        ("old", "new", "new.changelog.md", "new/train.csv"),
+    ],
+)
+def test_apply_repeats_itself_but_writes_nothing_once_a_file_was_edited(desk, source, to, edited, removed):
+    split_folder(desk, "old")
+    for _ in range(2):
+        desk.ok("review", "apply", source, "--to", to)
+    Path(edited).write_text("An edit.")
+    Path(removed).unlink()
+    error = desk.refused("review", "apply", source, "--to", to)
+    assert edited in error
+    assert "Give --to a new name" in error
+    assert Path(edited).read_text() == "An edit."
+    assert not Path(removed).exists()

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -143,10 +144,14 @@ def apply(
     """Write a corrected copy of the data, and its changelog."""
     targets, log = corrections.targets_for(data, to, ledger)
     plan = corrections.plan(open_dataset(data, profile), load_ledger(ledger))
-    corrections.write_corrected(plan, data, targets)
-    write_text(
-        log, changelog.changelog(plan, open_dataset([to] if data[0].is_dir() else list(targets.values()), profile))
-    )
+    # Drafted elsewhere first, so that a refusal leaves nothing half written.
+    with TemporaryDirectory() as scratch:
+        draft, draft_log = Path(scratch, to.resolve().name), Path(scratch, log.name)
+        drafts = {source: draft / target.relative_to(to) for source, target in targets.items()}
+        corrections.write_corrected(plan, data, drafts)
+        new = open_dataset([draft] if data[0].is_dir() else list(drafts.values()), profile)
+        write_text(draft_log, changelog.changelog(plan, new))
+        corrections.publish({targets[source]: drafts[source] for source in targets} | {log: draft_log})
     say(changelog.summary(plan))
     if plan.unsettled:
         unsettled = some_ids(plan.data.ids[index] for index in plan.unsettled)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from specnorm_audit._core.dataset import NEUTRAL, Dataset, cohort_of
 from specnorm_audit._core.errors import InputError, suggest
-from specnorm_audit._core.files import read_bytes
+from specnorm_audit._core.files import read_bytes, replacing
 from specnorm_audit._core.table import Table, header_key
 from specnorm_audit._reading.rewrite import rewrite
 from specnorm_audit._reading.sources import read_source
-from specnorm_audit._reading.splits import splits_of_folder
+from specnorm_audit._reading.splits import listed, splits_of_folder
 from specnorm_audit._review.decisions import Placement, place
 from specnorm_audit._review.items import Items, labels_of
 from specnorm_audit._review.ledger import Ledger
@@ -119,6 +119,20 @@ def write_corrected(corrections: Corrections, named: Sequence[Path], targets: Ma
             if data.splits[index] == split
         }
         rewrite(source, target, changes, {data.rows[i] for i in corrections.leaving if data.splits[i] == split}, known)
+
+
+def publish(drafts: Mapping[Path, Path]) -> None:
+    """Give each path its draft's content, unless any file that exists would change."""
+    there = [path for path in drafts if path.exists()]
+    if changed := [path for path in there if read_bytes(path, "file") != read_bytes(drafts[path], "draft")]:
+        raise InputError(
+            f"Nothing was written: it would replace different content in {listed(changed)}, which may hold someone's "
+            "edits. Give --to a new name, or move the earlier release and its changelog away."
+        )
+    for path, draft in drafts.items():
+        if path not in there:
+            with replacing(path) as handle:
+                handle.write(read_bytes(draft, "draft"))
 
 
 def _splits_of(sources: Sequence[Path], tables: Mapping[str, Table]) -> list[str]:
