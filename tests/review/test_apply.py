@@ -137,3 +137,19 @@ def test_apply_repeats_itself_but_writes_nothing_once_a_file_was_edited(desk, so
     assert "Give --to a new name" in error
     assert Path(edited).read_text() == "An edit."
     assert not Path(removed).exists()
+
+
+@pytest.mark.parametrize(
+    ("named", "to", "heading"),
+    [
+        (["v1/data"], "v2", "data to v2"),
+        (["v1/data"], "v2/data", "v1/data to v2/data"),
+        (["v1/data/train.csv", "v1/data/test.csv"], "v2", "train.csv, test.csv to v2"),
+        (["v1/data/train.csv"], "v2/train.csv", "data/train.csv to v2/train.csv"),
+        (["items.csv"], "new.csv", "items.csv to new.csv"),
+    ],
+)
+def test_the_changelogs_heading_tells_the_versions_apart(desk, named, to, heading):
+    split_folder(desk, "v1/data")
+    desk.ok("review", "apply", *(Path(name).absolute() for name in named), "--to", to)
+    assert Path(to).with_suffix(".changelog.md").read_text().startswith(f"# Changes from {heading}\n")

@@ -150,7 +150,7 @@ def apply(
         drafts = {source: draft / target.relative_to(to) for source, target in targets.items()}
         corrections.write_corrected(plan, data, drafts)
         new = open_dataset([draft] if data[0].is_dir() else list(drafts.values()), profile)
-        write_text(draft_log, changelog.changelog(plan, new))
+        write_text(draft_log, changelog.changelog(plan, new, changelog.heading(data, to)))
         corrections.publish({targets[source]: drafts[source] for source in targets} | {log: draft_log})
     say(changelog.summary(plan))
     if plan.unsettled:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.safe_text import one_line, plural
@@ -18,7 +19,17 @@ def summary(corrections: Corrections) -> str:
     return f"{text}. {len(corrections.data) - len(corrections.leaving):,} of {len(corrections.data):,} remain."
 
 
-def changelog(corrections: Corrections, new: Dataset) -> str:
+def heading(named: Sequence[Path], to: Path) -> str:
+    """Names the two versions by no more of their paths than tells them apart, since the changelog gets published."""
+    paths = [(path.resolve() if path.is_dir() else path.absolute()).parts for path in (*named, to)]
+    for depth in range(1, max(map(len, paths)) + 1):
+        *old, new = (Path(*parts[-depth:]).as_posix() for parts in paths)
+        if new not in old:
+            break
+    return f"Changes from {_inert(', '.join(old))} to {_inert(new)}"
+
+
+def changelog(corrections: Corrections, new: Dataset, title: str) -> str:
     """`new` is the written file, read back, so that the counts are those of what will ship."""
     old, placement = corrections.data, corrections.placement
 
@@ -42,7 +53,7 @@ def changelog(corrections: Corrections, new: Dataset) -> str:
     before, after = _counts(old), _counts(new)
     change_header = ["item", "old row", "change", "cohort move", "reviewers"]
     parts = [
-        f"# Changes from {_inert(old.name)} to {_inert(new.name)}",
+        f"# {title}",
         summary(corrections),
         f"- Old SHA-256: `{old.sha256}`\n- New SHA-256: `{new.sha256}`",
         _section(
