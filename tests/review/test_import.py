@@ -143,3 +143,22 @@ def test_label_studio_gives_each_annotators_last_answer_that_was_not_cancelled(d
         ("b@example.org", "keep", "hm"),
         ("reviewer-a", "keep", "hm"),
     ]
+
+
+def test_a_label_may_be_spelt_as_the_profile_maps_it(desk):
+    Path("p.toml").write_text(
+        '[roles]\nscenario = "text"\nlabel = "gold"\n'
+        '[labels]\nvalues = ["yes", "no"]\nmapping = { "false" = "no", "true" = "yes" }'
+    )
+    (row,) = desk.audit([{"text": "Is ice hot?", "gold": "true"}], profile="p.toml")
+    (blind,) = desk.blind_sheet("--profile", "p.toml")
+    for answered in (row | {"new_gold": "FALSE"}, blind | {"your_answer": "FALSE"}):
+        desk.ok("review", "import", write_rows(Path("sheet.csv"), [answered]), "--profile", "p.toml")
+    assert [verdict["new_labels"] for verdict in desk.records()] == [{"gold": "no"}] * 2
+
+
+def test_a_number_is_not_taken_for_an_options_letter(desk):
+    Path("p.toml").write_text('extends = "mmlu-redux"\n[labels]\nmapping = { "0" = "A", "1" = "B", "2" = "C" }')
+    (row,) = desk.audit([{"question": "Which?", "choices": '["x", "y", "z"]', "answer": "2"}], profile="p.toml")
+    sheet = write_rows(Path("sheet.csv"), [row | {"new_answer": "1"}])
+    assert "Choose from: A, B, C, D" in desk.refused("review", "import", sheet, "--profile", "p.toml")

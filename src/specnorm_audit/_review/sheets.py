@@ -40,14 +40,16 @@ class Row:
     def __contains__(self, column: str) -> bool:
         return _key(column) in self.cells
 
-    def choice(self, column: str, allowed: Sequence[str]) -> str:
+    def choice(self, column: str, allowed: Sequence[str], aliases: Mapping[str, str] | None = None) -> str:
         """The cell in the spelling that `allowed` has for it. With nothing listed, anything is allowed."""
         cell = self[column]
-        if not cell or not allowed or cell in allowed:
+        if not cell or cell in allowed:
             return cell
-        for value in allowed:
-            if value.casefold() == cell.casefold():
+        for spelling, value in (*zip(allowed, allowed, strict=True), *(aliases or {}).items()):
+            if spelling.casefold() == cell.casefold() and (value in allowed or not allowed):
                 return value
+        if not allowed:
+            return cell
         hint = f"Choose from: {', '.join(allowed)}." if len(allowed) <= 10 else suggest(cell[:100], allowed)
         raise BadCell(column, f"'{one_line(cell, 40)}' is not allowed. {hint}")
 
@@ -89,7 +91,7 @@ def verdict_of(row: Row, reviewer: str, ledger: Ledger, profile: Profile) -> Ver
         )
     reviewer = " ".join((row["reviewer"] or reviewer).split())
     is_open = "fingerprint" in row and ("verdict" in row or "ticket" not in row)
-    return _open_verdict(row, reviewer, profile) if is_open else _blind_verdict(row, reviewer, ledger)
+    return _open_verdict(row, reviewer, profile) if is_open else _blind_verdict(row, reviewer, ledger, profile)
 
 
 def _open_verdict(row: Row, reviewer: str, profile: Profile) -> Verdict | None:
@@ -99,7 +101,7 @@ def _open_verdict(row: Row, reviewer: str, profile: Profile) -> Verdict | None:
     for column, declared in _label_columns(row, profile).items():
         if columns.shown_name(column) in row:
             labels[column] = row[columns.shown_name(column)]
-        label = row.choice(f"new_{column}", listed or declared)
+        label = row.choice(f"new_{column}", listed or declared, _aliases(column, profile))
         if label and label.casefold() != labels.get(column, "").casefold():
             new_labels[column] = label
     if not (action or new_labels):
@@ -144,7 +146,16 @@ def _label_columns(row: Row, profile: Profile) -> dict[str, Sequence[str]]:
     return {column: () for column in asked if columns.shown_name(column) in row}
 
 
-def _blind_verdict(row: Row, reviewer: str, ledger: Ledger) -> Verdict | None:
+def _aliases(column: str, profile: Profile) -> dict[str, str]:
+    if column not in (profile.roles.label, profile.roles.generic_label):
+        return {}
+    # A number in place of an option's letter may have been counted from 0 or from 1.
+    return {
+        raw: label for raw, label in profile.labels.mapping.items() if not (profile.roles.choices and raw.isdigit())
+    }
+
+
+def _blind_verdict(row: Row, reviewer: str, ledger: Ledger, profile: Profile) -> Verdict | None:
     draw = ledger.draws.get(row["ticket"].lower())
     if draw is None:
         if not any(row[key] for key in row.cells if key.startswith(("answer_", "your_", "cross_region"))):
@@ -158,7 +169,11 @@ def _blind_verdict(row: Row, reviewer: str, ledger: Ledger) -> Verdict | None:
         if name not in row and not row.sparse:
             raise InputError(f"Nothing was imported: {row.place} has no column {name}. Restore it under that name.")
     allowed = [*sample.choices, columns.UNSURE] if sample.choices else []
-    answers = {column: answer for name, column in sample.questions.items() if (answer := row.choice(name, allowed))}
+    answers = {
+        column: answer
+        for name, column in sample.questions.items()
+        if (answer := row.choice(name, allowed, _aliases(column, profile)))
+    }
     cross_region = row.choice("cross_region", columns.CROSS_REGION_ANSWERS) if sample.asks_cross_region else ""
     if not (answers or cross_region):
         return None
