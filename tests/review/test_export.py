@@ -147,3 +147,13 @@ def test_label_studio_tasks_hold_every_field_that_the_config_shows(desk):
     assert {"situation", "evidence", "reasons"} <= set(fields)
     assert [all(isinstance(task["data"][name], str) for name in fields) for task in tasks] == [True, True]
     assert [tag.get("name") for tag in config.iter("Choices")] == ["verdict", "new_label_specific", "new_label_generic"]
+
+
+def test_a_forgotten_profile_is_named_from_the_report(desk):
+    desk.audit([{"text": "Where is my card?", "category": "arrival"}], profile="banking77")
+    path = Path("reports/report.json")
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"profile": "banking77"}))
+    error = desk.refused("review", "export", "items.csv")
+    assert "made with the profile 'banking77'" in error
+    assert "init" not in error
+    assert "banking77" not in desk.refused("review", "export", "missing.csv")

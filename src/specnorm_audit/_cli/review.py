@@ -16,7 +16,7 @@ from specnorm_audit._core.errors import InputError
 from specnorm_audit._core.files import write_text
 from specnorm_audit._core.report import ResultTable
 from specnorm_audit._core.safe_text import plural
-from specnorm_audit._reading.profiles import load_profile
+from specnorm_audit._reading.profiles import DEFAULT_PROFILE, load_profile
 from specnorm_audit._reading.reports import load_report
 from specnorm_audit._review import changelog, corrections, exporting
 from specnorm_audit._review.decisions import cases_by_key, place, some_ids
@@ -76,7 +76,18 @@ def export(
         raise InputError("--flagged-share shapes a random sample. Add --mode validation, or leave it out.")
     if not report.exists():
         raise InputError(f"There is no {report}. Audit the data with `specnorm-audit run` first, or give --report.")
-    audited, dataset = load_report(report), open_dataset(data, profile)
+    audited = load_report(report)
+    try:
+        dataset = open_dataset(data, profile)
+    except InputError as error:
+        if profile is not None or audited.profile in ("", DEFAULT_PROFILE):
+            raise
+        # Naming the default waives its fit, so this raises only if the data cannot be read at all.
+        open_dataset(data, DEFAULT_PROFILE)
+        raise InputError(
+            f"{report} was made with the profile '{audited.profile}', and the default one does not fit the data. "
+            "Add the --profile that `specnorm-audit run` was given."
+        ) from error
     exporting.check_audited(audited, dataset, report)
     names = [" ".join(name.split()) for name in reviewers.split(",") if name.strip()]
     handout = exporting.Handout(out, exporting.SUFFIXES[file_format], names, overlap)
