@@ -11,6 +11,7 @@ import pytest
 from support import read_rows
 
 from specnorm_audit._review.sampling import allocate
+from specnorm_audit._review.sheets import read_rows as read_sheet
 
 FORMULAS = ["=1+1", "+1 is rude", "-2", "@home", "'=quoted"]
 
@@ -157,3 +158,36 @@ def test_a_forgotten_profile_is_named_from_the_report(desk):
     assert "made with the profile 'banking77'" in error
     assert "init" not in error
     assert "banking77" not in desk.refused("review", "export", "missing.csv")
+
+
+def exam(desk, options, labels):
+    Path("p.toml").write_text(f'extends = "mmlu-redux"\n[labels]\nvalues = {json.dumps(labels)}')
+    return desk.audit([{"question": "Which?", "choices": options, "answer": labels[0]}], profile="p.toml")[0]
+
+
+@pytest.mark.parametrize(("file_format", "suffix"), [("csv", "csv"), ("xlsx", "xlsx"), ("label-studio", "json")])
+def test_every_kind_of_sheet_shows_each_option_beside_its_label(desk, file_format, suffix):
+    row = exam(desk, '["Finland", "Chile"]', ["0", "1", "2"])
+    for mode in ("triage", "validation"):
+        desk.ok("review", "export", "items.csv", "--profile", "p.toml", "--mode", mode, "--format", file_format)
+    desk.send([row | {"verdict": "keep"}])
+    desk.send([row | {"new_answer": "1"}], "reviewer-b")
+    desk.ok("review", "status", "items.csv", "--profile", "p.toml", "--disagreements", f"review/open.{suffix}")
+    shown = [next(read_sheet(path, ""))["choices"] for path in Path("review").glob(f"*.{suffix}")]
+    assert shown == ["0: Finland\n1: Chile"] * 3
+
+
+@pytest.mark.parametrize(
+    ("options", "labels", "shown"),
+    [
+        ('["x", "y"]', ["A", "B"], "A: x\nB: y"),
+        ('["x", "y"]', ["1", "2"], "1: x\n2: y"),
+        ('["7", "2", "9"]', ["0", "1", "2"], "0: 7\n1: 2\n2: 9"),
+        ('["no", "yes"]', ["yes", "no"], "no\nyes"),
+        ('["x", "y", "z"]', ["A", "B"], "A: x\nB: y\nz"),
+        ('{"text": ["x", "y"], "label": ["B", "A"]}', ["A", "B"], "A: y\nB: x"),
+        ("(A) x (B) y", ["A", "B"], "(A) x (B) y"),
+    ],
+)
+def test_no_option_is_hidden_or_given_anothers_label(desk, options, labels, shown):
+    assert exam(desk, options, labels)["choices"] == shown

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.table import header_key
 from specnorm_audit._review.items import ItemKey
+from specnorm_audit._rules.choices import parse_choices
+from specnorm_audit._rules.item_text import chosen
 
 SHEET_VERSION = "1"
 VERDICTS = ("keep", "relabel", "drop")
@@ -36,8 +38,20 @@ def shown_name(column: str) -> str:
     return f"data_{column}" if header_key(column) in OWN_COLUMNS else column
 
 
-def shown_columns(data: Dataset, roles: Iterable[str]) -> dict[str, list[str]]:
-    return {shown_name(data.column_of(role)): data.cells(role) for role in roles if data.has(role)}
+def shown_columns(data: Dataset, roles: Iterable[str]) -> dict[str, str]:
+    """Each header, and the role that it shows."""
+    return {shown_name(data.column_of(role)): role for role in roles if data.has(role)}
+
+
+def shown_cell(data: Dataset, role: str, index: int, labels: Sequence[str]) -> str:
+    """Options go one to a line, each after its label, so that nobody has to guess where the counting starts."""
+    cell = data.cells(role)[index]
+    if role == "choices" and (options := parse_choices(cell).texts):
+        named = {label: option for label in labels if (option := chosen(data, index, label)) is not None}
+        lines = [f"{label}: {option}" for label, option in named.items()]
+        # An option that no label stands for must still be seen.
+        cell = "\n".join([*lines, *(option for option in options if option not in named.values())])
+    return fitted(cell)
 
 
 def fitted(cell: str) -> str:

@@ -90,7 +90,7 @@ def blind_form(data: Dataset, sample: Sample, draws: Mapping[int, Draw]) -> Form
         header=["ticket", *shown, *questions, "reviewer", "note", "sheet_version"],
         rows=[
             {"ticket": draw.ticket, "sheet_version": columns.SHEET_VERSION}
-            | {name: columns.fitted(cells[index]) for name, cells in shown.items()}
+            | {name: columns.shown_cell(data, role, index, sample.choices) for name, role in shown.items()}
             for index, draw in draws.items()
         ],
         questions=questions | {"note": Question(_NOTE)},

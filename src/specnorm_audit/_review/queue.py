@@ -9,6 +9,7 @@ from specnorm_audit._core.safe_text import one_line, write_csv
 from specnorm_audit._engine.audit import Audit
 from specnorm_audit._review import columns
 from specnorm_audit._review.items import Items
+from specnorm_audit._review.sampling import label_choices
 
 # Weights that order the queue. They are judgements, not measurements.
 _LIKELIHOOD = {"high": 0.85, "low": 0.25}
@@ -100,12 +101,13 @@ def queue_rows(items: Items, queue: Iterable[Queued]) -> Iterator[list[object]]:
     data = items.data
     shown = columns.shown_columns(data, columns.OPEN_ROLES).values()
     choices = columns.choices_cell(data.profile.labels.values)
+    labels = label_choices(data)
     blanks = [""] * (3 + len(data.label_columns))
     for index, priority, findings in queue:
         key = items.key(index)
         yield [
             *(data.ids[index], data.rows[index], data.splits[index], columns.fingerprint_cell(key)),
-            *(columns.fitted(cells[index]) for cells in shown),
+            *(columns.shown_cell(data, role, index, labels) for role in shown),
             priority,
             columns.fitted(columns.copy_remark(key) + "\n".join(map(_reason, findings))),
             "\n".join(dict.fromkeys(_suggestion(f, index, data) for f in findings if f.suggested)),
