@@ -191,3 +191,9 @@ def test_every_kind_of_sheet_shows_each_option_beside_its_label(desk, file_forma
 )
 def test_no_option_is_hidden_or_given_anothers_label(desk, options, labels, shown):
     assert exam(desk, options, labels)["choices"] == shown
+
+
+def test_a_blind_sheet_without_personas_or_countries_asks_only_for_your_answer(desk):
+    exam(desk, '["x", "y"]', ["A", "B"])
+    (row,) = desk.blind_sheet("--profile", "p.toml")
+    assert list(row) == ["ticket", "question", "choices", "your_answer", "reviewer", "note", "sheet_version"]
