@@ -116,10 +116,10 @@ def _tidied(cell: str) -> str:
         return text
     if "\xa0" in text:
         text = _NO_BREAK_SPACE.sub(" ", text)
-    return unicodedata.normalize("NFC", _encodable(text))
+    return unicodedata.normalize("NFC", encodable(text))
 
 
-def _encodable(text: str) -> str:
+def encodable(text: str) -> str:
     """A lone surrogate can come from JSON, and no library downstream accepts one."""
     try:
         text.encode()
@@ -139,8 +139,14 @@ def parse_list(cell: str) -> list[str] | None:
     """The texts in a cell that holds a list of them, as JSON or as Python writes it."""
     value = json.loads(text) if cell.startswith("[") and (text := parse_nested(cell)) else None
     if isinstance(value, list) and all(isinstance(part, str) for part in value):
-        return list(map(_encodable, value))
+        return list(map(encodable, value))
     return None
+
+
+def label_reader(profile: Profile) -> Callable[[str], str]:
+    """Spells a text as it would be spelt had it stood in the label column."""
+    canonical = _one_of(profile.labels.values, profile.labels.mapping)
+    return lambda cell: canonical(_tidied(parse_nested(text := _tidied(cell)) or text))
 
 
 def _canonical_form(name: str, profile: Profile) -> Callable[[str], str] | None:

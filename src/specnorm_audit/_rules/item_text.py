@@ -3,7 +3,7 @@
 import re
 
 from specnorm_audit._core.dataset import Dataset
-from specnorm_audit._reading.dataset import parse_list
+from specnorm_audit._rules.choices import answer_key
 
 _SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)[.!?][\"'”’)]?\s+|[。！？\n](?=.)")
 _LONGEST_QUESTION = 1000
@@ -25,11 +25,14 @@ def closing_question(scenario: str) -> str:
 
 
 def chosen(data: Dataset, index: int, label: str) -> str | None:
-    """The choice that a label such as B stands for, when the item has one choice for each of the profile's labels."""
-    choices, values = parse_list(data.cells("choices")[index]) or [], data.profile.labels.values
-    if label not in values or label in choices or len(choices) > len(values):
+    """The choice that a label such as B stands for. None if there is none, or the label is itself the choice."""
+    if not data.has("choices") or (key := answer_key(data)).kind == "text":
         return None
-    return choices[values.index(label)] if values.index(label) < len(choices) else None
+    choices, values, place = key.choices[index].texts, data.profile.labels.values, key.place(index, label)
+    # Labels such as "first" and "second" follow the profile's order.
+    if not key.kind and label in values[: len(choices)] and label not in choices and len(choices) <= len(values):
+        place = values.index(label)
+    return None if place is None else choices[place]
 
 
 def usable_labels(data: Dataset, column: str) -> list[str]:

@@ -10,8 +10,8 @@ from specnorm_audit._core.errors import Skip
 from specnorm_audit._core.report import ResultTable
 from specnorm_audit._core.safe_text import one_line
 from specnorm_audit._language.learning import SAMPLE, Integers, Part, guess, phrases, telling
-from specnorm_audit._reading.dataset import parse_list
 from specnorm_audit._rules.base import Flag, Outcome
+from specnorm_audit._rules.choices import parse_choices
 from specnorm_audit._rules.item_text import closing_question, usable_labels
 from specnorm_audit._rules.learnable import TOO_FEW, classes_of, pick, related, shuffled
 
@@ -92,7 +92,7 @@ def _parts(data: Dataset, rows: list[int]) -> Iterator[tuple[str, Part, list[str
 
 
 def _choice_features(cell: str) -> list[str]:
-    choices = parse_list(cell) or [cell]
+    choices = parse_choices(cell).texts or [cell]
     lengths = list(map(len, choices))
     features = [f"choice {n} has {word}" for n, choice in enumerate(choices, 1) for word in phrases(choice, 1)]
     for kind, length in (("longest", max(lengths)), ("shortest", min(lengths))):
