@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.profile import Profile
+from specnorm_audit._core.safe_text import plural
+from specnorm_audit._rules.choices import answer_key
 from specnorm_audit._rules.structure import invariants as kinds
 from specnorm_audit._rules.structure.conventions import settle
 from specnorm_audit._rules.structure.invariants import Invariant
@@ -28,6 +30,8 @@ def declare(profile: Profile, data: Dataset | None) -> Declaration:
         found += [
             kinds.one_of("schema.label-domain", c, labels.values) for c in (roles.label, roles.generic_label) if c
         ]
+    if roles.choices and (data is None or answer_key(data).kind):
+        found += [kinds.points_at_choice(c, roles.choices, data) for c in (roles.label, roles.generic_label) if c]
     if roles.dimension_count and roles.dimensions:
         found.append(kinds.counts_dimensions(roles.dimension_count, [*roles.dimensions.values()], settled.offset))
     if roles.specificity and levels:
@@ -46,4 +50,19 @@ def declare(profile: Profile, data: Dataset | None) -> Declaration:
         found.append(kinds.well_formed_url(roles.url))
     if data is not None:
         found = [invariant for invariant in found if {invariant.column, *invariant.reads} <= data.columns.keys()]
-    return Declaration(profile.needed_columns(), found, settled.notes)
+    return Declaration(profile.needed_columns(), found, settled.notes | _choice_notes(data))
+
+
+def _choice_notes(data: Dataset | None) -> dict[str, str]:
+    if data is None or not (data.has("choices") and data.has("label")):
+        return {}
+    key = answer_key(data)
+    readings = {
+        "key": "The labels are read as the names that each item gives its choices.",
+        "text": "The labels are read as the texts of choices.",
+        "position": f"The labels are read as positions among the choices, from A or {key.first}.",
+        "": "The labels were not compared with the choices, since they read as neither their positions nor texts.",
+    }
+    unread = sum(not item.texts for item in key.choices)
+    left_out = f" No list of choices could be read in {plural(unread, 'item')}." if unread else ""
+    return {"schema.label-domain": readings[key.kind] + left_out}

@@ -4,6 +4,7 @@ from functools import partial
 
 from specnorm_audit._core.errors import Skip
 from specnorm_audit._rules.base import Context, Outcome, Rule
+from specnorm_audit._rules.choices import answer_key
 from specnorm_audit._rules.structure.declaration import WARN_BY_DEFAULT, declare
 
 
@@ -22,6 +23,8 @@ def _check(rule_id: str, context: Context) -> Outcome:
         absent = {column for i in declared for column in (i.column, *i.reads)} - data.columns.keys()
         if absent := absent - {*data.profile.columns.optional}:
             raise Skip(f"the file has no column {min(absent)}", column_missing=True)
+        if rule_id == "schema.label-domain" and not data.profile.labels.values and not answer_key(data).kind:
+            raise Skip("the profile lists no labels, and they read as neither positions nor texts of the choices")
     return Outcome(flags[rule_id], notes=[declaration.notes[rule_id]] if rule_id in declaration.notes else [])
 
 
@@ -60,9 +63,11 @@ RULES = (
     ),
     _rule(
         "label-domain",
-        summary="Labels are among the allowed values.",
-        method="Each label was compared with the profile's list, setting case and outer spaces aside.",
-        blind_spots="An allowed label may still be the wrong one: see the `label` rules.",
+        summary="Labels are among the allowed values, and point at one of the item's choices if it has any.",
+        method="Each label was compared with the profile's list and any choices, setting case and outer spaces aside.",
+        blind_spots="An allowed label may still be the wrong one: see the `label` rules. Labels are compared with "
+        "choices only where these are a list or mapping, and half the labels read as positions or over a quarter "
+        "as their texts.",
         fault="have a label outside the allowed values",
         consequence="No answer can match such a label, so every model loses these items.",
         bad="label_specific: maybe",

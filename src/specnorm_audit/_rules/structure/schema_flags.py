@@ -50,19 +50,22 @@ def _column_flags(data: Dataset, missing: list[str]) -> list[Flag]:
 
 def _with_other_vocabulary_merged(flags: list[Flag], data: Dataset) -> list[Flag]:
     """When most of a column's labels are foreign, the fault is one missing mapping."""
-    counts = Counter(flag.column for flag in flags)
+    allowed = data.profile.labels.values
+    # A label that only misses its item's choices is not foreign.
+    outside = [flag for flag in flags if allowed and flag.quote not in allowed]
+    counts = Counter(flag.column for flag in outside)
     foreign = [name for name, n in counts.items() if n > 1 and n > sum(map(bool, data.columns[name])) / 2]
     if not foreign:
         return flags
-    allowed = data.profile.labels.values
-    found = Counter(one_line(flag.quote, 30) for flag in flags if flag.column in foreign)
+    found = Counter(one_line(flag.quote, 30) for flag in outside if flag.column in foreign)
     values = sorted(sorted(found, key=lambda value: (-found[value], value))[:6])
     mapping = ", ".join(f'"{value}" = "{_guess(value, allowed)}"' for value in values)
     message = (
         f"Most labels in {' and '.join(foreign)} are not among {one_line(', '.join(allowed), 80)}. If they are the "
         f"same labels spelt another way, add this under [labels] in the profile: mapping = {{ {mapping} }}"
     )
-    return [Flag(None, message, foreign[0], ", ".join(values)), *(f for f in flags if f.column not in foreign)]
+    rest = [flag for flag in flags if flag.column not in foreign or flag.quote in allowed]
+    return [Flag(None, message, foreign[0], ", ".join(values)), *rest]
 
 
 def _with_unlisted_marker_merged(flags: list[Flag], data: Dataset) -> list[Flag]:
