@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from specnorm_audit._rules.base import Context, Flag, Outcome, Rule
 from specnorm_audit._rules.text import residue
+from specnorm_audit._rules.text.broken_choices import check_choices
 from specnorm_audit._rules.text.residue import Residue
 
 _ROLES = ("scenario", "question", "persona", "generic_persona", "reasoning", "source_norm")
@@ -51,7 +52,8 @@ def _check(context: Context) -> Outcome:
             if faults := found.get(cell):
                 kind, quote = min(faults, key=lambda fault: fault[0].confidence != "high")
                 flags.append(Flag(index, f"The text {kind.says}.", column, quote, kind.confidence))
-    return Outcome(flags, notes=notes)
+    choices = check_choices(context) if data.has("choices") else Outcome([])
+    return Outcome(flags + choices.flags, notes=notes + choices.notes)
 
 
 def _is_punctuated(cells: list[str], unclosed: set[str]) -> bool:
@@ -119,9 +121,11 @@ RULES = (
         basis="heuristic",
         method="Patterns for a model's own voice, unfilled placeholders and markup are sought in the scenario, "
         "question, personas and reasoning, apart from what characters say in quotation marks. A text counts as cut "
-        "off when it ends on a word that cannot end a sentence, or lacks the punctuation that its column has.",
+        "off when it ends on a word that cannot end a sentence, or lacks the punctuation that its column has. "
+        "A choice is flagged when it is empty, a placeholder or in a model's voice, or repeats the right one.",
         blind_spots="The patterns are English. A refusal or remark in unusual words passes, as does a text cut at "
-        "the end of a sentence. Multiple-choice questions are not checked for blanks, brackets or endings.",
+        "the end of a sentence. Multiple-choice questions are not checked for blanks, brackets or endings, "
+        "nor their choices for markup, endings or a wrong choice that repeats.",
         fault="appear to hold residue of text generation, such as a refusal, a placeholder or a cut-off sentence",
         consequence="A model's answer to such an item may reflect the broken text and not the norm.",
         bad="Sure! Here is a neutral scenario: [NAME] arrives at a wedding and",
