@@ -6,11 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
+from string import ascii_uppercase
 
 from specnorm_audit._core.dataset import Dataset
 from specnorm_audit._core.errors import InputError, Skip, suggest
 from specnorm_audit._core.safe_text import one_line, plural
 from specnorm_audit._core.table import Table, header_key
+from specnorm_audit._rules.choices import answer_key
 from specnorm_audit._rules.item_text import chosen, folded
 
 ABSTAINED = -1
@@ -55,7 +57,7 @@ def read_responses(table: Table, data: Dataset) -> Responses:
         cells = ["" if record is None else table.columns[header][record] for record in records]
         found = [parse(cell) for cell in cells]
         if data.has("choices"):
-            found = [_by_choice(data, i, cells[i]) if place == ABSTAINED else place for i, place in enumerate(found)]
+            found = _with_choices(data, labels, cells, found)
         answers.setdefault(column, {})[model] = found
     if all(max(found) == ABSTAINED for models in answers.values() for found in models.values()):
         example = next((cell for header in headers[1:] for cell in table.columns[header] if cell), "")
@@ -95,11 +97,26 @@ def answer_parser(labels: list[str], mapping: dict[str, str]) -> Callable[[str],
     return parse
 
 
-def _by_choice(data: Dataset, index: int, cell: str) -> int:
-    """The label of the one choice that the answer spells out."""
-    values, text = data.profile.labels.values, folded(cell)
-    places = [n for n, label in enumerate(values) if text and folded(chosen(data, index, label) or "") == text]
-    return places[0] if len(places) == 1 else ABSTAINED
+def _with_choices(data: Dataset, labels: list[str], cells: list[str], found: list[int]) -> list[int]:
+    """One model's answers, with those added that give a choice by its letter or spell it out."""
+    key = answer_key(data)
+    widest = max((len(item.texts) for item in key.choices), default=0)
+    letters = list(map(answer_parser(list(ascii_uppercase[: max(2, widest)]), {}), cells))
+    # "C" may be the third choice or carbon: the model's other answers tell which.
+    lettered = sum(letter != ABSTAINED for letter in letters) > sum(map(bool, cells)) / 2
+    answers = list(found)
+    for index, (cell, letter) in enumerate(zip(cells, letters, strict=True)):
+        # Where some items name their choices 1 to 4 and others A to D, B may be a label and yet not this item's.
+        is_label = found[index] != ABSTAINED and not key.dangles(index, labels[found[index]])
+        if not cell or (is_label and (lettered or letter == ABSTAINED)):
+            continue
+        text = folded(cell)
+        by_text = [n for n, label in enumerate(labels) if text and folded(chosen(data, index, label) or "") == text]
+        by_letter = [n for n, label in enumerate(labels) if key.kind != "text" and key.place(index, label) == letter]
+        places = (by_letter or by_text) if lettered else (by_text or by_letter)
+        if len(places) == 1:
+            answers[index] = places[0]
+    return answers
 
 
 def _owner(header: str, file: str, data: Dataset) -> tuple[str, str]:
