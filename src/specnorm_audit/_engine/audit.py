@@ -150,7 +150,7 @@ def _measured(rule: Rule, context: Context, outcome: Outcome, judgement: Judgeme
         _described(rule, context, judgement),
         flagged=len(items),
         high=len({index for index, finding in pairs if finding.confidence == "high"}),
-        checked=len(data) if outcome.checked is None else outcome.checked,
+        checked=judgement.checked,
         waived=judgement.waived,
         new=len({index for index, finding in pairs if finding.new}) if compared else None,
         by_cohort={cohort: cohorts[cohort] for cohort in sorted(set(data.cohorts)) if cohort},

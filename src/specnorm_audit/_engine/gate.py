@@ -21,6 +21,8 @@ _NEARLY_ALL = 0.9
 class Judgement:
     status: Status
     reason: str
+    # How many items the rule could judge.
+    checked: int
     findings: list[Finding] = field(default_factory=list)
     # The flag behind each finding.
     flags: list[Flag] = field(default_factory=list)
@@ -60,6 +62,7 @@ def judge(
     return Judgement(
         status="failed" if failed else "warned" if findings else "passed",
         reason="; ".join(filter(None, reasons)),
+        checked=checked,
         findings=findings,
         flags=kept,
         waived=len(waived),
