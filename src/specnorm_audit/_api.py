@@ -79,6 +79,10 @@ def open_profile(name: File | None) -> Profile:
     return profile
 
 
+class MisfitError(InputError):
+    """No profile was named, and the default one does not fit the data."""
+
+
 def open_dataset(source: object, profile_name: File | None) -> Dataset:
     """The data under the named profile, or under the default one if it fits."""
     profile = open_profile(profile_name)
@@ -86,7 +90,7 @@ def open_dataset(source: object, profile_name: File | None) -> Dataset:
     needed = profile.needed_columns()
     found = sum(column in data.columns for column in needed)
     if profile_name is None and found < len(needed) / 4:
-        raise InputError(
+        raise MisfitError(
             f"The data ({data.name}) has {found} of the {len(needed)} columns of the default profile, "
             f"{DEFAULT_PROFILE}. Add `--profile FILE`. To draft one: `specnorm-audit init DATA > profile.toml`."
         )

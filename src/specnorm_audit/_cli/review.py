@@ -9,7 +9,7 @@ import typer
 from rich import box
 from rich.table import Table
 
-from specnorm_audit._api import open_dataset
+from specnorm_audit._api import MisfitError, open_dataset
 from specnorm_audit._cli.options import ProfileOption
 from specnorm_audit._cli.terminal import console, inert, say
 from specnorm_audit._core.errors import InputError
@@ -79,11 +79,9 @@ def export(
     audited = load_report(report)
     try:
         dataset = open_dataset(data, profile)
-    except InputError as error:
-        if profile is not None or audited.profile in ("", DEFAULT_PROFILE):
+    except MisfitError as error:
+        if audited.profile in ("", DEFAULT_PROFILE):
             raise
-        # Naming the default waives its fit, so this raises only if the data cannot be read at all.
-        open_dataset(data, DEFAULT_PROFILE)
         raise InputError(
             f"{report} was made with the profile '{audited.profile}', and the default one does not fit the data. "
             "Add the --profile that `specnorm-audit run` was given."
