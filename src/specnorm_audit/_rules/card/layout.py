@@ -3,7 +3,6 @@
 import html
 import re
 from dataclasses import dataclass, replace
-from functools import partial
 
 from specnorm_audit._reading.cards import BEGIN_MARKER, END_MARKER
 
@@ -28,22 +27,21 @@ class Line:
 
     text: str
     heading: str
+    # The heading such as "Data Fields" that it stands under, at any depth.
+    columns_heading: str
     tabular: bool = False
     # With their backticks: a row's cells, or what stands before a list item's colon.
     cells: tuple[str, ...] = ()
     # The cells of the table's first row, for the rows below it.
     header: tuple[str, ...] = ()
     indent: int = 0
-    # The heading such as "Data Fields" that it stands under, at any depth.
-    columns_heading: str = ""
 
 
 def read_lines(prose: str) -> list[Line]:
     lines: list[Line] = []
-    heading, fenced, wrapped = "", False, False
+    heading, section, fenced, wrapped = "", "", False, False
     # The headings above the line, by their level.
     outline: dict[int, str] = {}
-    new = partial(Line, heading="")
     indented = [re.sub(r"^(?: *>)+ ", "", line) for line in _visible(prose).split("\n")]
     raws = ["", *(line.strip() for line in indented), ""]
     for whole, previous, raw, following in zip(indented, raws, raws[1:], raws[2:], strict=False):
@@ -56,22 +54,22 @@ def read_lines(prose: str) -> list[Line]:
         elif fenced or not re.search(r"\w", raw):
             continue
         elif title := _title(raw, previous, following):
+            heading = title
             level = len(raw) - len(raw.lstrip("#")) or (2 if _UNDERLINE.fullmatch(following) else _UNMARKED)
-            outline = {depth: text for depth, text in outline.items() if depth < level} | {level: (heading := title)}
+            outline = {depth: text for depth, text in outline.items() if depth < level} | {level: heading}
             section = next(filter(COLUMNS_HEADING.fullmatch, outline.values()), "")
-            new = partial(Line, heading=heading, columns_heading=section)
         elif not bullet and (barred or "\t" in raw):
             cells = tuple(cell.strip() for cell in re.split(r"[|\t]", raw.strip("|")))
-            lines.append(new(" | ".join(map(plain, cells)), tabular=True, cells=cells, header=_header(above)))
+            lines.append(Line(" | ".join(map(plain, cells)), heading, section, True, cells, _header(above)))
         elif COLUMNS_HEADING.fullmatch(heading) and (key := _SPACED_KEY.match(raw)):
-            lines.append(new(plain(raw), tabular=True, cells=(key[0],)))
+            lines.append(Line(plain(raw), heading, section, True, (key[0],)))
         elif continuing and not bullet and not re.match(r"[\w* ]{1,30}:", raw):
             lines[-1] = replace(lines[-1], text=f"{lines[-1].text} {plain(raw)}")
             wrapped = len(lines[-1].text) < 5000
         else:
             text = raw[bullet.end() :] if bullet else raw
             cells = (re.split(r":| \(| [-–—] |\t", text)[0],) if bullet else ()
-            lines.append(new(plain(text), cells=cells, indent=len(whole) - len(whole.lstrip())))
+            lines.append(Line(plain(text), heading, section, cells=cells, indent=len(whole) - len(whole.lstrip())))
             wrapped = True
     return lines
 
